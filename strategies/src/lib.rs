@@ -1,0 +1,13 @@
+//! Optimisers that think on the host, and leave evaluating to their caller.
+//!
+//! A [`Strategy`] proposes a batch of points and learns from their [`Outcomes`]. It knows nothing
+//! of devices, formulas or clocks, so a run is the same wherever its points are evaluated and
+//! however it is paused.
+
+mod outcome;
+mod space;
+mod strategy;
+
+pub use outcome::{Outcomes, Score};
+pub use space::{Axis, Grid, Space};
+pub use strategy::{Allowance, Strategy};
