@@ -10,6 +10,7 @@ mod fork;
 pub mod logging;
 pub mod optimize;
 mod platform;
+pub mod primitives;
 pub mod runtime;
 
 pub use error::{Error, Result};

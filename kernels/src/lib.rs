@@ -5,3 +5,4 @@
 pub mod catalog;
 pub mod elementwise;
 pub mod optimize;
+pub mod primitives;

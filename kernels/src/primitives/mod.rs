@@ -1,0 +1,1 @@
+//! The kernels and CPU loops of the building blocks on whole arrays.

@@ -1,0 +1,1 @@
+//! Building blocks on whole arrays: reduce, scan, compact, histogram, random fills and sort.
