@@ -5,9 +5,11 @@
 //! however it is paused.
 
 mod outcome;
+mod random;
 mod space;
 mod strategy;
 
 pub use outcome::{Outcomes, Score};
+pub use random::Random;
 pub use space::{Axis, Grid, Space};
 pub use strategy::{Allowance, Strategy};
