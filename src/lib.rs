@@ -12,6 +12,8 @@ pub mod optimize;
 mod platform;
 pub mod primitives;
 pub mod runtime;
+pub mod workspace;
 
 pub use error::{Error, Result};
 pub use runtime::Device;
+pub use workspace::Workspace;

@@ -2,35 +2,12 @@
 
 use smallvec::SmallVec;
 
-use super::{Entry, GROUP_SIZE, runs_as_stored};
-use crate::error::require;
-use crate::runtime::{Argument, Grid, Kernel, TRACED_ALIGNMENT};
+use super::{Entry, GROUP_SIZE};
+use crate::runtime::{Argument, Grid, Kernel};
 use crate::{Error, Result};
-
-/// Offsets are held to it on every device, so that a program that works on one works on all.
-fn check_alignment(entry: &Entry, arguments: &[Argument<'_>]) -> Result<()> {
-    for (argument, listed) in arguments.iter().zip(entry.arguments) {
-        let Argument::Buffer(buffer, offset) = *argument else { continue };
-        // Only memory that a caller lent can start anywhere.
-        let is_lent = buffer.placement().is_none();
-        let start = if is_lent && runs_as_stored(buffer.device().properties()) {
-            buffer.native()
-        } else {
-            0
-        };
-        require!(
-            (start | offset).is_multiple_of(TRACED_ALIGNMENT),
-            "`{}` needs `{}` to start at a multiple of {TRACED_ALIGNMENT} bytes",
-            entry.name,
-            listed.name
-        );
-    }
-    Ok(())
-}
 
 /// The grid for `arguments`, whose kinds have been checked, unless a buffer is too small for them.
 pub fn grid(entry: &Entry, kernel: &Kernel, arguments: &[Argument<'_>]) -> Result<Grid> {
-    check_alignment(entry, arguments)?;
     let size = |argument: &Argument<'_>| match *argument {
         Argument::Buffer(buffer, offset) => buffer.bytes().saturating_sub(offset) as u64,
         Argument::Value(&[a, b, c, d]) => u32::from_ne_bytes([a, b, c, d]).into(),

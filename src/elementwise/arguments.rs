@@ -5,7 +5,7 @@ use zekit_compiler::formula::limits;
 use zekit_kernels::elementwise::{BufferRole, Plan};
 
 use crate::error::require;
-use crate::runtime::{Argument, Buffer, TRACED_ALIGNMENT};
+use crate::runtime::{Argument, Buffer};
 use crate::{Device, Error, Result};
 
 /// Arguments of the right kinds and lengths.
@@ -124,22 +124,9 @@ impl<'a> Checked<'a> {
 
 fn check_start(device: &Device, name: &str, buffer: &Buffer, offset: usize) -> Result<()> {
     require!(buffer.device().is(device), "the buffer for `{name}` belongs to another device");
-    let (bytes, own) = (buffer.bytes(), device.properties().offset_alignment as usize);
+    let bytes = buffer.bytes();
     require!(offset < bytes, "`{name}` starts at offset {offset} of a buffer of {bytes} bytes");
-    let step = own.max(TRACED_ALIGNMENT);
-    require!(
-        offset.is_multiple_of(step),
-        "`{name}` starts at offset {offset}, not a multiple of {step}"
-    );
-    // The interpreter takes any address, and a driver that demands aligned offsets aligns buffers.
-    let is_aligned = device.cores().is_some() || own >= TRACED_ALIGNMENT;
-    require!(
-        is_aligned
-            || buffer.placement().is_some()
-            || buffer.native().is_multiple_of(TRACED_ALIGNMENT),
-        "the memory wrapped for `{name}` is not aligned to {TRACED_ALIGNMENT} bytes"
-    );
-    Ok(())
+    buffer.require_traced_start(offset, format_args!("`{name}`"))
 }
 
 fn mismatch(symbol: usize, parameter: &Parameter, argument: &Argument<'_>) -> Error {

@@ -6,12 +6,7 @@ use super::engine::Engine;
 use super::job::Job;
 use super::problem::Evaluator;
 use super::schedule::{HostSchedule, KernelSchedule};
-use crate::runtime::{self, DeviceKind, Properties};
-use crate::{Device, Error, Result, platform};
-
-/// What a GPU costs before its first generation: compiling, and starting its driver if need be.
-const COMPILE_SECONDS: f64 = 0.15;
-const START_SECONDS: f64 = 0.6;
+use crate::{Device, Result, runtime};
 
 /// An engine, and where and how it computes.
 pub(super) struct Binding {
@@ -22,21 +17,12 @@ pub(super) struct Binding {
 
 /// The device that the caller or the environment names.
 pub(super) fn named_device(device: Option<&Device>) -> Result<Option<Device>> {
-    match device {
-        Some(device) => Ok(Some(device.clone())),
-        None => platform::setting("ZEKIT_DEVICE").as_deref().map(Device::open).transpose(),
-    }
+    Device::named(device)
 }
 
 /// Refuses f64 on a device without it, rather than narrow it.
 pub(super) fn require_precision(device: &Device, precision: Precision) -> Result<()> {
-    if precision == Precision::F64 && !device.properties().f64 {
-        let (selector, name) = (&device.info().selector, &device.properties().name);
-        return Err(Error::Unsupported(format!(
-            "{selector} ({name}) has no f64: use precision f32, or another device"
-        )));
-    }
-    Ok(())
+    device.require_f64(precision == Precision::F64)
 }
 
 impl Binding {
@@ -68,23 +54,7 @@ fn faster_gpus(host: &Device, job: Job<'_>, budget: Budget) -> Vec<String> {
     };
     let host_round = HostSchedule::choose(cores, job).round_seconds;
     let rounds = f64::from(budget.rounds).min(budget.seconds / host_round);
-    let host_seconds = host_round * rounds;
-    let open: Vec<_> = Device::opened().iter().map(|device| device.info().clone()).collect();
-    let candidates = match host_seconds > START_SECONDS + COMPILE_SECONDS {
-        true => runtime::devices(),
-        false => open.clone(),
-    };
-    let suits = |device: &Properties| {
-        device.kind != DeviceKind::Cpu && (device.f64 || job.precision == Precision::F32)
-    };
-    let mut timed: Vec<_> = (candidates.into_iter().filter(|device| suits(&device.properties)))
-        .filter_map(|device| {
-            let round = KernelSchedule::choose(&device.properties, job).ok()?.round_seconds;
-            let start = if open.contains(&device) { 0.0 } else { START_SECONDS };
-            Some((start + COMPILE_SECONDS + round * rounds, device.selector))
-        })
-        .filter(|(seconds, _)| *seconds < host_seconds)
-        .collect();
-    timed.sort_by(|a, b| a.0.total_cmp(&b.0));
-    timed.into_iter().map(|(_, selector)| selector).collect()
+    runtime::faster_gpus(host_round * rounds, job.precision == Precision::F64, |gpu| {
+        Some(KernelSchedule::choose(gpu, job).ok()?.round_seconds * rounds)
+    })
 }

@@ -1,11 +1,12 @@
 //! Memory that kernels can use.
 
+use std::fmt::Display;
 use std::sync::Arc;
 
 use bytemuck::Pod;
 
 use super::view::Side;
-use super::{Device, Native, Placement, UNTIL_DONE, Work};
+use super::{Device, Native, Placement, TRACED_ALIGNMENT, UNTIL_DONE, Work};
 use crate::backend::{Allocation, Location};
 use crate::error::require;
 use crate::fork::Lock;
@@ -190,6 +191,26 @@ impl Buffer {
             offset.checked_add(bytes).is_some_and(|end| end <= self.bytes()),
             "{bytes} bytes at offset {offset} do not fit in a buffer of {}",
             self.bytes()
+        );
+        Ok(())
+    }
+
+    /// Refuses an offset at which zekit's own kernels cannot start. `what` names the array there.
+    pub(crate) fn require_traced_start(&self, offset: usize, what: impl Display) -> Result<()> {
+        let own = self.device().properties().offset_alignment as usize;
+        let (step, selector) = (own.max(TRACED_ALIGNMENT), &self.device().info().selector);
+        require!(
+            offset.is_multiple_of(step),
+            "{what} starts at offset {offset}, and {selector} needs a multiple of {step} bytes"
+        );
+        // Only wrapped memory can start anywhere. The interpreter takes any address, and a driver
+        // that demands aligned offsets aligns buffers.
+        require!(
+            self.placement().is_some()
+                || self.device().cores().is_some()
+                || own >= TRACED_ALIGNMENT
+                || self.native().is_multiple_of(TRACED_ALIGNMENT),
+            "the memory wrapped for {what} must start at a multiple of {TRACED_ALIGNMENT} bytes"
         );
         Ok(())
     }

@@ -33,6 +33,7 @@ pub(super) struct Compiled {
 pub(super) enum Origin {
     Traced,
     Module(Format),
+    Native,
 }
 
 /// The most recently used first. The whole kernel is the key, so nothing stale can match.

@@ -154,17 +154,17 @@ pub const TRACED_ALIGNMENT: usize = 32;
 fn check_buffer(slot: &Slot<'_>, buffer: &Buffer, offset: usize) -> Result<()> {
     let device = slot.0.device();
     device.require_own(buffer.device(), "buffer")?;
-    if offset > 0 {
-        let promised = if slot.0.compiled.origin == Origin::Traced { TRACED_ALIGNMENT } else { 1 };
-        let alignment = promised.max(device.properties().offset_alignment as usize);
-        let bytes = buffer.bytes();
-        require!(offset < bytes, "{slot} starts at offset {offset} of a buffer of {bytes} bytes");
-        require!(
-            offset.is_multiple_of(alignment),
-            "{slot} starts at offset {offset}, and {} needs a multiple of {alignment}",
-            device.info().selector
-        );
+    let bytes = buffer.bytes();
+    require!(offset < bytes, "{slot} starts at offset {offset} of a buffer of {bytes} bytes");
+    if slot.0.compiled.origin == Origin::Traced || slot.0.entry().is_some() {
+        return buffer.require_traced_start(offset, slot);
     }
+    let alignment = device.properties().offset_alignment.max(1) as usize;
+    require!(
+        offset.is_multiple_of(alignment),
+        "{slot} starts at offset {offset}, and {} needs a multiple of {alignment}",
+        device.info().selector
+    );
     Ok(())
 }
 

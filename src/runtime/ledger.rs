@@ -8,7 +8,7 @@ use crate::fork;
 
 /// One buffer that a piece of work uses.
 #[derive(Clone, Copy)]
-pub(super) struct Access<'a> {
+pub(crate) struct Access<'a> {
     pub buffer: &'a Buffer,
     pub writes: bool,
 }

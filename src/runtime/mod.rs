@@ -28,6 +28,7 @@
 //! device's lent views; a buffer's side; any other. Only the first two are held while work runs.
 
 mod buffer;
+mod choice;
 mod description;
 mod device;
 mod discovery;
@@ -35,9 +36,11 @@ mod kernel;
 mod launch;
 mod ledger;
 mod module;
+mod native;
 mod probe;
 mod queue;
 mod recording;
+mod scratch;
 #[cfg(test)]
 mod tests;
 mod timeline;
@@ -45,6 +48,7 @@ mod view;
 mod work;
 
 pub use buffer::Buffer;
+pub(crate) use choice::{COMPILE_SECONDS, faster_gpus};
 pub use description::Property;
 pub use device::{Device, Needs};
 pub use discovery::{
@@ -52,10 +56,12 @@ pub use discovery::{
 };
 pub use kernel::Kernel;
 pub use launch::{Argument, Grid, TRACED_ALIGNMENT};
+pub(crate) use ledger::Access;
 pub use module::{BuildOptions, Module};
 pub(crate) use module::{read_module, unreadable};
 pub use queue::{Event, Queue};
 pub use recording::{Recorder, Recording};
+pub(crate) use scratch::Scratch;
 pub use timeline::UNTIL_DONE;
 pub use view::View;
 pub use work::Work;

@@ -15,7 +15,7 @@ use crate::{Result, backend};
 /// Work on another queue is waited for if it uses the same buffer and either of the two writes it.
 /// On the CPU device, work is done by the call that adds it.
 pub struct Queue {
-    timeline: Arc<Timeline>,
+    pub(super) timeline: Arc<Timeline>,
     /// Whether others have the driver's queue too, and so may add work that we do not see.
     is_exposed: AtomicBool,
     device: Device,
@@ -105,6 +105,12 @@ impl Queue {
     /// Adds work.
     pub fn submit(&self, work: Work<'_>) -> Result<()> {
         work.submit(&self.device, &self.timeline, Waiter::Device, false).map(drop)
+    }
+
+    /// Adds work and waits for it. Even after a failure, it is no longer using the host's memory.
+    pub(crate) fn run(&self, work: Work<'_>) -> Result<()> {
+        let outcome = self.submit(work).and_then(|()| self.finish(UNTIL_DONE));
+        outcome.map(drop).inspect_err(|_| _ = self.timeline.settle(&self.device))
     }
 
     /// Adds work, and returns an event for its end that knows how long it took.

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::ledger::Access;
 use super::timeline::{Held, Mark, Point, Submission, Timeline, Waiter};
 use super::work::{Checked, Kind};
-use super::{Argument, Buffer, Device, Grid, Kernel, UNTIL_DONE, Work};
+use super::{Argument, Buffer, Device, Grid, Kernel, Scratch, UNTIL_DONE, Work};
 use crate::backend::{self, Replay};
 use crate::fork::Lock;
 use crate::{Error, Result};
@@ -29,6 +29,7 @@ enum Stored {
 /// Collects launches, copies and fills. Each will see everything that those before it wrote.
 pub struct Recorder {
     steps: Vec<Step>,
+    scratch: Scratch,
     device: Device,
 }
 
@@ -53,7 +54,7 @@ struct Player {
 impl Device {
     /// An empty list of work.
     pub fn recorder(&self) -> Recorder {
-        Recorder { device: self.clone(), steps: Vec::new() }
+        Recorder { device: self.clone(), steps: Vec::new(), scratch: Scratch::default() }
     }
 }
 
@@ -125,6 +126,18 @@ impl Recorder {
     /// Adds a [fill](Work::fill).
     pub fn fill(&mut self, to: (&Buffer, usize), bytes: usize, pattern: &[u8]) -> Result<()> {
         self.add(Work::fill(to, bytes, pattern))
+    }
+
+    /// Lets `add` add several steps, none of which stays if it fails. Their scratch is the
+    /// recording's own, and is shared by all such groups of steps.
+    pub(crate) fn add_together(
+        &mut self,
+        add: impl FnOnce(&mut Self, &mut Scratch) -> Result<()>,
+    ) -> Result<()> {
+        let (count, mut scratch) = (self.steps.len(), std::mem::take(&mut self.scratch));
+        let outcome = add(self, &mut scratch).inspect_err(|_| self.steps.truncate(count));
+        self.scratch = scratch;
+        outcome
     }
 
     /// Hands the work to the driver.

@@ -172,13 +172,15 @@ impl Timeline {
         event?.map(|event| self.keep(own, event)).transpose()
     }
 
-    /// Lets the host have a buffer to itself. The timeline must be idle, and the caller's alone.
+    /// Lets the host make some accesses. The timeline must be the CPU device's, or else idle and
+    /// the caller's alone.
     pub fn on_host<T>(
         self: &Arc<Self>,
-        buffer: &Buffer,
+        device: &Device,
+        accesses: &[Access<'_>],
         access: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
-        let head = self.admit(buffer.device(), &[Access { buffer, writes: true }], Waiter::Host)?;
+        let head = self.admit(device, accesses, Waiter::Host)?;
         let result = access();
         self.finished.fetch_max(head.last_ticket, Ordering::Release);
         result

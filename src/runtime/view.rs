@@ -4,7 +4,7 @@ use std::ptr::NonNull;
 use std::sync::{Arc, Weak};
 
 use super::buffer::Shared;
-use super::{Buffer, Device, Placement};
+use super::{Access, Buffer, Device, Placement};
 use crate::fork::Lock;
 use crate::{Error, Result};
 
@@ -45,7 +45,7 @@ impl Buffer {
     /// Calls `access` when the host has this buffer to itself.
     pub(super) fn on_host<T>(&self, access: impl FnOnce() -> T) -> Result<T> {
         self.device().with_idle_timeline(|timeline| {
-            timeline.on_host(self, || {
+            timeline.on_host(self.device(), &[Access { buffer: self, writes: true }], || {
                 self.0.take_back(&mut *self.0.side.lock()?)?;
                 Ok(access())
             })

@@ -3,6 +3,8 @@
 //! `ZEKIT_EXPECT_BACKEND` names a back end whose absence is a failure. `ZEKIT_ONLY_BACKEND`
 //! leaves out the others.
 
+#[path = "../support/allocations.rs"]
+mod allocations;
 mod catalog;
 mod elementwise;
 mod formulas;
@@ -11,9 +13,11 @@ mod optimizers;
 mod runtime;
 #[path = "../support/mod.rs"]
 mod support;
+mod workspace;
 
-use zekit::Device;
 use zekit::optimize::Precision;
+use zekit::workspace::Tuning;
+use zekit::{Device, Workspace};
 use zekit_compiler::simd::Level;
 
 fn devices() -> Vec<Device> {
@@ -24,6 +28,19 @@ fn devices() -> Vec<Device> {
     let levels = Level::available().into_iter().filter(|_| is_wanted("cpu"));
     let cpus = levels.map(|level| Device::cpu(Some(2), Some(level)));
     gpus.chain(cpus).collect::<Result<_, _>>().unwrap()
+}
+
+/// A workspace on each device, and one that runs the kernels on the CPU's interpreter.
+fn workspaces() -> Vec<Workspace<'static>> {
+    tuned_workspaces(Tuning::default())
+}
+
+fn tuned_workspaces(tuning: Tuning) -> Vec<Workspace<'static>> {
+    let devices = devices();
+    let interpreted = devices.iter().rfind(|device| device.cores().is_some());
+    let interpreted = interpreted.map(|cpu| (cpu, Tuning { interpret: true, ..tuning }));
+    let all = devices.iter().map(|device| (device, tuning)).chain(interpreted);
+    all.map(|(device, tuning)| Workspace::tuned(Some(device), tuning)).collect()
 }
 
 /// What the others are compared with.

@@ -10,6 +10,14 @@ pub const RASTRIGIN: &str = "sum(x^2 - 10*cos(2*pi*x) + 10)";
 /// Each algorithm, with the options that choose a kernel of its own.
 pub const METHODS: [(&str, &str); 3] = [("pso", ""), ("pso", "topology=ring"), ("de", "")];
 
+/// Asserts that a call failed, with a message that has `cause` in it. Returns the error.
+#[track_caller]
+pub fn assert_refused<T>(result: zekit::Result<T>, cause: &str) -> zekit::Error {
+    let Err(error) = result else { panic!("expected a refusal with {cause:?}") };
+    assert!(error.to_string().contains(cause), "expected {cause:?} in: {error}");
+    error
+}
+
 pub fn boxed(dimensions: usize, lower: f64, upper: f64) -> Problem {
     let mut problem = Problem::new();
     problem.add_variable("x", dimensions, lower, upper).unwrap();

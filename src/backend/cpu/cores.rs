@@ -1,25 +1,32 @@
 //! The CPU device's threads.
 
-use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::{AtomicPtr, AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard};
 
-use rayon_core::{ThreadPool, ThreadPoolBuilder};
 use zekit_compiler::simd::Level;
 
-use crate::fork;
+use super::pool::{Patience, Pool};
+use crate::fork::Lock;
+use crate::platform::lock;
 
-/// Waits shorter than this many spins do not trouble the scheduler.
-const SPINS: u32 = 2000;
 /// The round that tells every worker to leave.
 const FINISHED: u64 = u64::MAX;
+/// The least work that is worth waking a thread for.
+const THREAD_SECONDS: f64 = 15e-6;
 
-/// The host's cores, as one device may use them.
+/// The host's cores, as one device may use them. Once its threads have started, giving them work
+/// allocates nothing.
 pub struct Cores {
     level: Level,
     threads: usize,
-    /// Started on first use, with the [generation](fork::generation) that owns the threads.
-    pool: Mutex<Option<(u32, ThreadPool)>>,
+    crew: Lock<Crew>,
+}
+
+/// What one job at a time may use.
+struct Crew {
+    pool: Pool,
+    /// A [`Board`]'s count for each thread.
+    claims: Vec<Counter>,
 }
 
 /// Work in rounds. All of a round's tasks end before the next round begins.
@@ -34,7 +41,8 @@ pub trait Rounds: Sync {
 
 impl Cores {
     pub(super) fn new(threads: usize, level: Level) -> Self {
-        Self { level, threads, pool: Mutex::new(None) }
+        let claims = (0..threads).map(|_| Counter::default()).collect();
+        Self { level, threads, crew: Lock::new(Crew { pool: Pool::new(threads), claims }) }
     }
 
     /// The instruction set in use.
@@ -47,12 +55,48 @@ impl Cores {
         self.threads
     }
 
-    /// Runs rounds of `tasks` tasks, on one thread for each worker. The caller's is the first,
-    /// and works alone while another job has the others.
+    /// How many threads pay for work that would take one of them `seconds`.
+    pub fn threads_for(&self, seconds: f64) -> usize {
+        ((seconds * (1.0 / THREAD_SECONDS)) as usize).clamp(1, self.threads)
+    }
+
+    /// Calls `task` for each of `items`, on up to one thread for each of `workers`.
+    ///
+    /// A worker is what one thread keeps to itself: `0..threads`, or `scratch.chunks_mut(n)`. Items,
+    /// such as `x.chunks(n).zip(y.chunks_mut(n))`, go in order to whichever thread is free, so each
+    /// should take some microseconds. Any worker may get none of them, or all.
+    ///
+    /// For work in phases, call it for each: threads stay awake in between.
+    ///
+    /// # Panics
+    /// If there are items and no worker.
+    #[inline]
+    pub fn for_each<W, I>(
+        &self,
+        mut workers: impl ExactSizeIterator<Item = W> + Send,
+        items: impl Iterator<Item = I> + Send,
+        task: impl Fn(&mut W, I) + Sync,
+    ) {
+        let most = items.size_hint().1.unwrap_or(usize::MAX);
+        let threads = workers.len().min(most).min(self.threads);
+        let Some(mut crew) = self.crew(threads) else {
+            let mut worker = workers.next();
+            return items.for_each(|item| task(worker.as_mut().expect("there is a worker"), item));
+        };
+        let (workers, items) = (Mutex::new(workers), Mutex::new(items.fuse()));
+        crew.pool.run(threads, &|_| {
+            let mut worker = lock(&workers).next().expect("there is one for each thread");
+            let next = || lock(&items).next();
+            while let Some(item) = next() {
+                task(&mut worker, item);
+            }
+        });
+    }
+
+    /// Runs rounds of `tasks` tasks, on one thread for each worker. The caller's is the first.
     pub fn run<R: Rounds>(&self, job: &R, tasks: usize, workers: &mut [R::Worker]) {
-        // Waiting for threads that another job holds would tie this job to that one's length.
-        let mut lease = if workers.len() > 1 { self.pool.try_lock().ok() } else { None };
-        let Some(pool) = lease.as_mut().and_then(|pool| self.start(pool)) else {
+        let threads = workers.len().min(self.threads);
+        let Some(mut crew) = self.crew(threads.min(tasks)) else {
             for round in 0.. {
                 (0..tasks).for_each(|task| job.task(&mut workers[0], round, task));
                 if !job.next(round) {
@@ -61,36 +105,24 @@ impl Cores {
             }
             return;
         };
-        let board = &Board::new(tasks, workers.len());
-        pool.in_place_scope(|scope| {
-            let (first, others) = workers.split_first_mut().expect("there are several");
-            for (place, worker) in (1..).zip(others) {
-                scope.spawn(move |_| board.work(job, worker, place));
-            }
-            board.work(job, first, 0);
+        let Crew { pool, claims } = &mut *crew;
+        let board = Board::new(tasks, &mut claims[..threads]);
+        let workers = AtomicPtr::new(workers.as_mut_ptr());
+        pool.run(threads, &|place| {
+            // SAFETY: each place is below the slice's length, and is given to one thread.
+            board.work(job, unsafe { &mut *workers.load(Ordering::Relaxed).add(place) }, place);
         });
     }
 
-    /// The threads, unless the system refuses them, in which case the caller works alone.
-    fn start<'a>(&self, pool: &'a mut Option<(u32, ThreadPool)>) -> Option<&'a ThreadPool> {
-        abandon_if_forked(pool);
-        if pool.is_none() {
-            let builder = ThreadPoolBuilder::new().num_threads(self.threads.max(2) - 1);
-            let threads = builder.thread_name(|index| format!("zekit-{index}")).build().ok()?;
-            *pool = Some((fork::generation(), threads));
+    /// The other threads, if any are wanted. While another job has them the caller works alone, as
+    /// waiting would tie this job to that one's length.
+    #[inline]
+    fn crew(&self, threads: usize) -> Option<MutexGuard<'_, Crew>> {
+        let mut crew = (threads > 1).then(|| self.crew.try_lock())??;
+        if crew.pool.is_inherited() {
+            crew.pool = Pool::new(self.threads);
         }
-        pool.as_ref().map(|(_, threads)| threads)
-    }
-}
-
-/// A forked child has its parent's pool without the threads, and must not wait for them.
-fn abandon_if_forked(pool: &mut Option<(u32, ThreadPool)>) {
-    std::mem::forget(pool.take_if(|(owner, _)| *owner != fork::generation()));
-}
-
-impl Drop for Cores {
-    fn drop(&mut self) {
-        abandon_if_forked(self.pool.get_mut().unwrap_or_else(PoisonError::into_inner));
+        Some(crew)
     }
 }
 
@@ -100,20 +132,19 @@ impl Drop for Cores {
 struct Counter(AtomicU64);
 
 /// Who does what. Nobody waits for a worker that holds no task, so a late one delays nothing.
-struct Board {
+struct Board<'a> {
     tasks: u64,
-    /// Each worker's own tasks, and how many of them were claimed over all rounds.
-    shares: Vec<(Range<usize>, Counter)>,
+    /// How many of each worker's own tasks were claimed, over all rounds.
+    claims: &'a [Counter],
     done: Counter,
     round: Counter,
 }
 
-impl Board {
-    fn new(tasks: usize, workers: usize) -> Self {
-        let edge = |place: usize| (tasks as u64 * place as u64 / workers as u64) as usize;
-        let shares = (0..workers).map(|place| (edge(place)..edge(place + 1), Counter::default()));
+impl<'a> Board<'a> {
+    fn new(tasks: usize, claims: &'a mut [Counter]) -> Self {
+        claims.fill_with(Counter::default);
         let (done, round) = Default::default();
-        Self { tasks: tasks as u64, shares: shares.collect(), done, round }
+        Self { tasks: tasks as u64, claims, done, round }
     }
 
     fn work<R: Rounds>(&self, job: &R, worker: &mut R::Worker, place: usize) {
@@ -127,7 +158,7 @@ impl Board {
         let _leave = Leave(&self.round.0);
         let mut round = self.round.0.load(Ordering::Acquire);
         while round != FINISHED {
-            for share in (place..self.shares.len()).chain(0..place) {
+            for share in (place..self.claims.len()).chain(0..place) {
                 if self.drain(job, worker, round, share) {
                     let next = if job.next(round) { round + 1 } else { FINISHED };
                     self.round.0.fetch_max(next, Ordering::Release);
@@ -142,7 +173,8 @@ impl Board {
 
     /// Does what is left of one share, and returns whether that ended the round.
     fn drain<R: Rounds>(&self, job: &R, worker: &mut R::Worker, round: u64, share: usize) -> bool {
-        let (tasks, claimed) = &self.shares[share];
+        let edge = |share: usize| (self.tasks * share as u64 / self.claims.len() as u64) as usize;
+        let (tasks, claimed) = (edge(share)..edge(share + 1), &self.claims[share]);
         let (first, end) = (round * tasks.len() as u64, (round + 1) * tasks.len() as u64);
         let claim = |count| (count < end).then_some(count + 1);
         let mut count = 0;
@@ -155,14 +187,12 @@ impl Board {
     }
 
     fn round_after(&self, round: u64) -> u64 {
-        let mut spins = 0;
+        let mut patience = Patience::default();
         loop {
             match self.round.0.load(Ordering::Acquire) {
                 now if now != round => return now,
-                _ if spins < SPINS => std::hint::spin_loop(),
-                _ => std::thread::yield_now(),
+                _ => patience.pause(),
             }
-            spins = spins.saturating_add(1);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The host's own cores, running kernels in the interpreter.
 
 mod cores;
+mod pool;
 mod queue;
 
 use std::ptr::NonNull;
@@ -168,6 +169,17 @@ struct Interpreted {
 impl Program for Interpreted {
     fn limits(&self) -> ProgramLimits {
         self.limits
+    }
+}
+
+/// Native code that the CPU device launches as a kernel of one work-item. It finds its arguments by
+/// itself: those of the launch only say what it uses.
+#[derive(Clone)]
+pub struct Task(pub Arc<dyn Fn() -> Result<()> + Send + Sync>);
+
+impl Program for Task {
+    fn limits(&self) -> ProgramLimits {
+        ProgramLimits { max_group_size: 1, local_bytes: 0 }
     }
 }
 

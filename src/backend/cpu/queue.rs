@@ -1,11 +1,12 @@
 //! The CPU device's work, which is done by the time that it has been submitted.
 
+use std::any::Any;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use zekit_compiler::interpreter::{self, Fault, Launch, Runner};
 
-use super::{Block, Cores, Interpreted, Rounds};
+use super::{Block, Cores, Interpreted, Rounds, Task};
 use crate::backend::{Argument, Command, Event, Location, Native, Queue, Replay, Work, own};
 use crate::platform::Instant;
 use crate::{Error, Result};
@@ -31,6 +32,7 @@ impl Span {
 
 enum Step {
     Launch(Grid),
+    Native(Task),
     Copy { from: Span, to: Span, bytes: usize },
     Fill { to: Span, bytes: usize, pattern: [u8; 16] },
 }
@@ -39,7 +41,10 @@ impl Step {
     fn new(command: &Command<'_>) -> Self {
         match *command {
             Command::Launch { program, groups: [groups, ..], arguments, .. } => {
-                Self::Launch(Grid::new(own(program), groups, arguments))
+                match (program as &dyn Any).downcast_ref::<Task>() {
+                    Some(task) => Self::Native(task.clone()),
+                    None => Self::Launch(Grid::new(own(program), groups, arguments)),
+                }
             }
             Command::Copy { from, to, bytes } => {
                 Self::Copy { from: Span::of(from), to: Span::of(to), bytes }
@@ -70,6 +75,7 @@ impl Step {
                     return Err(Error::InvalidArgument(fault.to_string()));
                 }
             }
+            Self::Native(task) => task.0()?,
             // SAFETY: the caller's promise, and the runtime checked both ranges.
             Self::Copy { from, to, bytes } => unsafe { from.0.copy_to(to.0, *bytes) },
             Self::Fill { to, bytes, pattern } => {
@@ -147,7 +153,7 @@ impl Queue for Immediate {
         let steps = match work {
             Work::Command(command) => &mut [Step::new(&command)][..],
             Work::Replay(replay) => {
-                let list = (replay as &mut dyn std::any::Any).downcast_mut::<List>();
+                let list = (replay as &mut dyn Any).downcast_mut::<List>();
                 &mut list.expect("the runtime passes a back end only its own objects").0[..]
             }
         };
