@@ -7,7 +7,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use zekit_compiler::emit::spirv;
-use zekit_compiler::ir::{Kernel, Reduction, Statement};
+use zekit_compiler::ir::{Collective, Kernel, Reduction, Statement};
 use zekit_compiler::number::{Number, Real};
 use zekit_compiler::trace::{self, Float, Memory, Team, Val};
 
@@ -51,7 +51,7 @@ fn pairs<T: Float>() -> Vec<(&'static str, [Kernel; 2])> {
     let far_first = trace::expand(&kernel::<T>(|x, _| Team::new(8).combine(Reduction::Sum, x)));
     let mut near_first = far_first.clone();
     for statement in &mut near_first.body {
-        if let Statement::ShuffleXor { mask, .. } = statement {
+        if let Statement::Collective { op: Collective::ShuffleXor(mask), .. } = statement {
             *mask = 4 / *mask;
         }
     }

@@ -2,7 +2,8 @@
 //!
 //! Kernels are ordinary Rust, [traced](trace) into a small typed [IR](ir). The [emitters](emit)
 //! turn that into SPIR-V or PTX, and the [interpreter] runs it on the CPU. Every operation is
-//! exactly rounded and nothing is contracted, so all of them give the same bits.
+//! exactly rounded and nothing is contracted, so all of them give the same bits, unless a kernel
+//! asks for an [approximation](ir::Approximation).
 //!
 //! This crate knows nothing of devices or algorithms.
 

@@ -82,11 +82,21 @@ pub trait Integer:
 pub trait Word: Integer + Div<Output = Self> + Rem<Output = Self> {
     /// The high half of the 64-bit product.
     fn mul_high(self, other: Self) -> Self;
+    /// How many bits are set.
+    fn count_ones(self) -> Self;
+    /// How many bits are clear above the highest that is set: 32 for zero.
+    fn leading_zeros(self) -> Self;
+    /// How many bits are clear below the lowest that is set: 32 for zero.
+    #[inline(always)]
+    fn trailing_zeros(self) -> Self {
+        (!self & (self - Self::of(1))).count_ones()
+    }
     /// `table[self]`, which must exist.
     fn look_up(self, table: &'static [u32]) -> Self;
 }
 
-/// An IEEE 754 binary32 or binary64 number. Every operation is correctly rounded.
+/// An IEEE 754 binary32 or binary64 number. Every operation is correctly rounded, but for the
+/// three [approximations](crate::ir::Approximation).
 ///
 /// The sign and payload of a NaN differ between devices, so no result may depend on them.
 pub trait Real: Number + Div<Output = Self> + Neg<Output = Self> {
@@ -127,6 +137,24 @@ pub trait Real: Number + Div<Output = Self> + Neg<Output = Self> {
         state: [Self; N],
         step: impl FnMut([Self; N]) -> [Self; N],
     ) -> [Self; N];
+
+    /// About `1 / sqrt(self)`: see [`Approximation`](crate::ir::Approximation).
+    #[inline(always)]
+    fn approx_rsqrt(self) -> Self {
+        Self::of(1.0) / self.sqrt()
+    }
+
+    /// About `sqrt(self)`: see [`Approximation`](crate::ir::Approximation).
+    #[inline(always)]
+    fn approx_sqrt(self) -> Self {
+        self.sqrt()
+    }
+
+    /// About `1 / self`: see [`Approximation`](crate::ir::Approximation).
+    #[inline(always)]
+    fn approx_recip(self) -> Self {
+        Self::of(1.0) / self
+    }
 
     /// True for NaN.
     #[inline(always)]
@@ -205,6 +233,14 @@ impl Word for Wrapping<u32> {
     #[inline(always)]
     fn mul_high(self, other: Self) -> Self {
         Self(((u64::from(self.0) * u64::from(other.0)) >> 32) as u32)
+    }
+    #[inline(always)]
+    fn count_ones(self) -> Self {
+        Self(self.0.count_ones())
+    }
+    #[inline(always)]
+    fn leading_zeros(self) -> Self {
+        Self(self.0.leading_zeros())
     }
     #[inline(always)]
     fn look_up(self, table: &'static [u32]) -> Self {

@@ -67,6 +67,10 @@ pub struct Properties {
     pub f16: bool,
     /// Whether kernels can use 64-bit atomics.
     pub atomics_64: bool,
+    /// Whether a group that has started keeps running, so that another may wait for it. Groups
+    /// start in no fixed order, so they must number themselves with an atomic counter. Such a
+    /// device also has 64-bit atomics, and sub-groups that can run collectives on their own.
+    pub has_forward_progress: bool,
     /// The kinds of module that it can build.
     pub formats: Vec<Format>,
     /// The newest SPIR-V that it takes, as major and minor.

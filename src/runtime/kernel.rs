@@ -139,14 +139,16 @@ impl Kernel {
 /// What `kernel` needs that the device does not have.
 fn lack(device: &Properties, kernel: &ir::Kernel) -> Option<String> {
     let mut team = 1;
-    walk(&kernel.body, &mut |statement| match *statement {
-        Statement::TeamReduce { width, .. } => team = team.max(width),
-        Statement::ShuffleXor { mask, .. } => team = team.max(2 * mask),
-        _ => {}
+    walk(&kernel.body, &mut |statement| {
+        if let Statement::Collective { width, .. } = *statement {
+            team = team.max(width);
+        }
     });
     let (group, sub_group) = (kernel.group_size, device.sub_group_size);
     if kernel.uses_f64() && !device.f64 {
         Some("it uses f64, which the device lacks".to_owned())
+    } else if kernel.uses_atomic_pairs() && !device.atomics_64 {
+        Some("it uses 64-bit atomics, which the device lacks".to_owned())
     } else if !(1..=device.max_group_size).contains(&group) {
         Some(format!(
             "its groups have {group} work-items, and the limit is {}",

@@ -56,7 +56,7 @@ pub fn uniform_load<T: Pod>(id: ArrayId, array: Array, at: (Scalar, u32), to: Sc
 }
 
 #[inline(always)]
-fn check(frame: &mut Frame<'_>, array: Array, index: usize, length: usize) -> Result<(), Halt> {
+pub fn check(frame: &mut Frame<'_>, array: Array, index: usize, length: usize) -> Result<(), Halt> {
     match index < length {
         true => Ok(()),
         false => Err(frame.fail(Fault::OutOfBounds { array: array.name, index, length })),

@@ -107,9 +107,7 @@ impl<'a> Analysis<'a> {
                 Statement::If { .. } => !self.all_uniform(&operands),
                 _ => shape == Shape::Varying,
             };
-            self.facts[value.index()].in_lanes |= in_lanes;
-            self.facts[value.index()].uses += 1;
-            self.touch(value.index(), last);
+            self.read(value, in_lanes, last);
         }
         for result in statement.results() {
             let facts = &mut self.facts[result.index()];
@@ -128,8 +126,22 @@ impl<'a> Analysis<'a> {
                 self.block(body);
                 self.loops.pop();
             }
+            Statement::Repeat { ref body, again } => {
+                self.loops.push((here, last));
+                self.block(body);
+                if let Operand::Value(value) = again {
+                    self.read(value, true, last);
+                }
+                self.loops.pop();
+            }
             _ => statement.blocks().for_each(|block| self.block(block)),
         }
+    }
+
+    fn read(&mut self, value: ValueId, in_lanes: bool, position: usize) {
+        self.facts[value.index()].in_lanes |= in_lanes;
+        self.facts[value.index()].uses += 1;
+        self.touch(value.index(), position);
     }
 
     /// Keeps something alive to `position`, and through any loop that was entered since it was made.

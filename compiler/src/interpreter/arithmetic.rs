@@ -71,16 +71,6 @@ impl Lanes {
         )
     }
 
-    pub fn shuffle<T: Pod>(self, to: Register, from: Register, mask: usize) -> Step {
-        assert!(mask < CHUNK);
-        Box::new(move |frame| {
-            for lane in 0..self.count() {
-                frame.file.write(to, lane, frame.file.read::<T>(from, lane ^ mask));
-            }
-            Ok(())
-        })
-    }
-
     pub fn team_reduce(self, ty: Type, reduction: Reduction, teams: Teams) -> Step {
         match ty {
             Type::F32 => self.reduce_reals::<f32>(reduction, teams),
@@ -123,7 +113,7 @@ impl Lanes {
     }
 }
 
-/// The operands of a team reduction.
+/// The operands of a collective.
 #[derive(Clone, Copy)]
 pub struct Teams {
     pub to: Register,

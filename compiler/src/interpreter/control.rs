@@ -65,3 +65,13 @@ pub fn masked_loop(active: Active, body: Vec<Step>) -> Step {
         Ok(())
     })
 }
+
+/// Ends a turn of a loop that may be waiting for a group on another thread, which needs a core.
+pub fn give_way(active: Active) -> Step {
+    Box::new(move |frame| {
+        if frame.is_poll_due() && active.any(frame.file) {
+            std::thread::yield_now();
+        }
+        Ok(())
+    })
+}

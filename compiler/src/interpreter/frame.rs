@@ -59,6 +59,11 @@ impl<'a> Frame<'a> {
         Halt
     }
 
+    /// True once in every few turns of a loop.
+    pub fn is_poll_due(&self) -> bool {
+        self.turns == POLL_TURNS - 1
+    }
+
     #[inline]
     pub fn poll(&mut self) -> Result<(), Halt> {
         self.turns = (self.turns + 1) % POLL_TURNS;

@@ -7,6 +7,8 @@
 mod access;
 mod analysis;
 mod arithmetic;
+mod atomic;
+mod collective;
 mod control;
 mod frame;
 mod pairs;
@@ -37,6 +39,17 @@ pub enum Fault {
         /// The array's length.
         length: usize,
     },
+    /// An atomic access was not at a multiple of its size.
+    #[error("the atomic access at index {index} of `{array}` is not aligned")]
+    Misaligned {
+        /// The array's name.
+        array: &'static str,
+        /// The index.
+        index: usize,
+    },
+    /// Some of a team's lanes reached a collective, and others did not.
+    #[error("only part of a team reached an operation that needs all of it")]
+    DivergentTeam,
     /// The launch's arguments are not what the kernel declares.
     #[error("the arguments do not match the kernel's")]
     Arguments,
@@ -70,7 +83,7 @@ impl<'a> Buffer<'a> {
     ///
     /// # Safety
     /// The bytes must be valid for `'a`, and none that the groups write may be touched by another
-    /// thread meanwhile, nor any that they read be written.
+    /// thread meanwhile, nor any that they read be written, unless both accesses are atomic.
     pub unsafe fn shared(start: *mut u8, bytes: usize) -> Self {
         Self { region: Region { start, bytes }, writable: true, borrow: PhantomData }
     }

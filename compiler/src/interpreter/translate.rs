@@ -6,12 +6,17 @@ use std::rc::Rc;
 use super::access::{self, Access, Index};
 use super::analysis::{Analysis, Shape};
 use super::arithmetic::{Lanes, Operation, Teams};
+use super::atomic::AtomicAccess;
+use super::collective;
 use super::control::{self, Active};
 use super::frame::{CHUNK, Step};
 use super::pairs::{self, First};
 use super::registers::{Allocator, Layout, Register, Scalar};
 use crate::ir::semantics::{self, stored};
-use crate::ir::{ArrayId, Input, Kernel, Op, Operand, Space, Statement, Type, ValueId, VariableId};
+use crate::ir::{
+    self, ArrayId, Collective, Input, Kernel, Op, Operand, Space, Statement, Type, ValueId,
+    VariableId,
+};
 use crate::simd::Level;
 
 pub fn translate(kernel: &Kernel, level: Level) -> (Vec<Step>, Layout) {
@@ -194,20 +199,23 @@ impl Translator<'_> {
                 let results = results.map(|result| self.result(result));
                 self.steps.push(self.lanes.philox(results, arguments));
             }
-            Statement::TeamReduce { result, reduction, value, width } => {
-                let teams = Teams { from: self.register(value), to: self.result(result), width };
-                self.steps.push(self.lanes.team_reduce(
-                    self.kernel.type_of(value),
-                    reduction,
-                    teams,
-                ));
+            Statement::Collective { result, op, width, ref arguments } => {
+                self.collective(result, op, width, arguments);
             }
-            Statement::ShuffleXor { result, value, mask } => {
-                let (from, to) = (self.register(value), self.result(result));
-                let ty = self.kernel.type_of(value);
-                self.steps
-                    .push(by_size!(ty, T => self.lanes.shuffle::<T>(to, from, mask as usize)));
+            Statement::Atomic { ref results, op, array: id, index, ref values } => {
+                let access = AtomicAccess {
+                    op,
+                    id,
+                    array: self.kernel.arrays[id.index()],
+                    index: self.register(index),
+                    values: values.iter().map(|&value| self.register(value)).collect(),
+                    results: results.iter().map(|&result| self.result(result)).collect(),
+                    mask: self.masks.last().copied(),
+                    group_size: self.kernel.group_size as usize,
+                };
+                self.steps.push(access.step());
             }
+            Statement::Repeat { ref body, again } => self.repeat_while(body, again),
             Statement::Get { result, variable } => self.get(result, variable),
             Statement::Set { variable, value } => {
                 let (ty, from) = (self.kernel.type_of(value), self.register(value));
@@ -216,12 +224,12 @@ impl Translator<'_> {
                     (to, Some(mask)) => self.apply(Op::Select, ty, to, &[mask, from, to]),
                 }
             }
-            Statement::Load { ref results, array, index } => {
+            Statement::Load { ref results, array, index, .. } => {
                 for (offset, &result) in (0..).zip(results) {
                     self.load(result, array, index, offset);
                 }
             }
-            Statement::Store { array, index, ref values } => {
+            Statement::Store { array, index, ref values, .. } => {
                 for (offset, &value) in (0..).zip(values) {
                     let register = self.register(value);
                     self.access::<true>(array, index, offset, register);
@@ -234,6 +242,19 @@ impl Translator<'_> {
                 self.repeat(index, [start, end, step], body);
             }
         }
+    }
+
+    fn collective(&mut self, result: ValueId, op: Collective, width: u32, arguments: &[Operand]) {
+        if let Some(&mask) = self.masks.last() {
+            self.steps.push(collective::require_whole_teams(self.active(mask), width));
+        }
+        let (ty, last) = (self.kernel.type_of(arguments[0]), arguments[arguments.len() - 1]);
+        let (from, last) = (self.register(arguments[0]), self.register(last));
+        let teams = Teams { from, to: self.result(result), width };
+        self.steps.push(match op {
+            Collective::Reduce(reduction) => self.lanes.team_reduce(ty, reduction, teams),
+            _ => by_size!(ty, T => teams.step::<T>(op, ty, self.lanes.count(), last)),
+        });
     }
 
     fn compute(
@@ -390,6 +411,23 @@ impl Translator<'_> {
                 this.apply(Op::Not, Type::Bool, scratch, &[condition]);
                 arm(this, scratch, otherwise);
             }
+        });
+    }
+
+    fn repeat_while(&mut self, body: &[Statement], again: Operand) {
+        let running = self.masks.last().copied();
+        let running = running.unwrap_or_else(|| self.register(Operand::Constant(Type::Bool, 1)));
+        self.with_scratch(|this, mask| {
+            this.copy(Type::Bool, mask, running);
+            let mut steps = this.masked_block(mask, body);
+            steps.extend(this.capture(|this| {
+                let again = this.register(again);
+                this.apply(Op::And, Type::Bool, mask, &[mask, again]);
+            }));
+            if ir::contains(body, |statement| matches!(statement, Statement::Atomic { .. })) {
+                steps.push(control::give_way(this.active(mask)));
+            }
+            this.steps.push(control::masked_loop(this.active(mask), steps));
         });
     }
 

@@ -124,8 +124,77 @@ pub enum Op {
     Convert(Type),
     /// The same bits in another type of the same size.
     Bitcast(Type),
+    /// `U32` only: how many bits are set.
+    CountOnes,
+    /// `U32` only: how many bits are clear above the highest that is set; 32 for zero.
+    LeadingZeros,
+    /// Floats only.
+    Approximate(Approximation),
     /// An elementary function. Emitters see its [expansion](crate::trace::expand).
     Math(Function),
+}
+
+/// What GPUs do in one instruction, and so with bits that differ between devices.
+///
+/// The error is at most [`ULP_BOUND`](Self::ULP_BOUND). A subnormal argument or result may be
+/// taken as zero. Zeros, infinities and NaN otherwise give what the exact operation does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Approximation {
+    /// `1 / sqrt(a)`.
+    Rsqrt,
+    /// `sqrt(a)`.
+    Sqrt,
+    /// `1 / a`.
+    Recip,
+}
+
+impl Approximation {
+    /// The greatest error in either precision, in units in the last place.
+    pub const ULP_BOUND: u32 = 4;
+}
+
+/// What a team of neighbouring work-items does together. Lanes count from the team's first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Collective {
+    /// Combines the lanes' values, first those `width / 2` apart, then `width / 4`, and so on.
+    Reduce(Reduction),
+    /// Combines the integers of this lane and of those below it.
+    Scan(Reduction),
+    /// The first argument as the lane has it that the second names, modulo the width.
+    Shuffle,
+    /// The value of the lane whose number is this one's xor a power of two below the width.
+    ShuffleXor(u32),
+    /// The value of the lane that is so many below, or this one's own if there is none.
+    ShuffleUp(u32),
+    /// A `U32` with a bit set for each lane whose `Bool` is true.
+    Ballot,
+    /// A `U32` with a bit set for each lane whose `U32` agrees with this one's in so many low bits.
+    Match(u32),
+}
+
+impl Collective {
+    /// The type of the result, given that of the first argument.
+    pub fn result_type(self, argument: Type) -> Type {
+        if self == Self::Ballot { Type::U32 } else { argument }
+    }
+}
+
+/// An access to a `U32` that nothing on the device can divide. It orders no other access.
+///
+/// All but `Load` and `Store` take one value, and can give what the element held before.
+#[allow(missing_docs)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Atomic {
+    /// Gives one element, or two of a buffer from an even index.
+    Load,
+    /// Writes as `Load` reads.
+    Store,
+    Exchange,
+    /// Wraps.
+    Add,
+    Minimum,
+    Maximum,
+    Or,
 }
 
 /// What a work-item is given. All are `U32`.
@@ -168,7 +237,7 @@ pub enum Space {
     /// A buffer argument. Buffers are passed in the order in which the kernel lists them, before
     /// the words. One that is written may not be passed twice.
     Buffer {
-        /// Whether the kernel stores to it.
+        /// Whether the kernel stores to it, or has any atomic access to it.
         written: bool,
     },
     /// This many elements shared by a group, at first undefined.
@@ -195,7 +264,8 @@ pub type Block = Vec<Statement>;
 
 /// One step of a work-item.
 ///
-/// `Barrier`, `TeamReduce` and `ShuffleXor` must be reached by every work-item of the group.
+/// A `Barrier` or a `Collective` must be reached by every work-item of the group. Where a device
+/// has real sub-groups, all of a sub-group is enough for any but a barrier of the group.
 #[allow(missing_docs)]
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Statement {
@@ -214,21 +284,13 @@ pub enum Statement {
         results: [ValueId; 4],
         arguments: [Operand; 6],
     },
-    /// Combines `value` over each team of `width` neighbouring work-items, a power of two up to
-    /// the sub-group size, and gives all of them the result: first lanes `width / 2` apart, then
-    /// `width / 4`, and so on. Emitters see its expansion.
-    TeamReduce {
+    /// Done by each team of `width` neighbouring work-items, a power of two up to the sub-group
+    /// size. Emitters see the expansion of those that their target lacks.
+    Collective {
         result: ValueId,
-        reduction: Reduction,
-        value: Operand,
+        op: Collective,
         width: u32,
-    },
-    /// The `value` of the work-item whose local id is this one's xor `mask`, a power of two below
-    /// the sub-group size.
-    ShuffleXor {
-        result: ValueId,
-        value: Operand,
-        mask: u32,
+        arguments: Vec<Operand>,
     },
     Get {
         result: ValueId,
@@ -243,9 +305,20 @@ pub enum Statement {
         results: Vec<ValueId>,
         array: ArrayId,
         index: Operand,
+        /// A hint that they are not worth a place in a cache.
+        is_streaming: bool,
     },
     /// Writes as `Load` reads.
     Store {
+        array: ArrayId,
+        index: Operand,
+        values: Vec<Operand>,
+        is_streaming: bool,
+    },
+    /// On a buffer or a local array. `results` is empty if nothing uses them.
+    Atomic {
+        results: Vec<ValueId>,
+        op: Atomic,
         array: ArrayId,
         index: Operand,
         values: Vec<Operand>,
@@ -264,6 +337,11 @@ pub enum Statement {
         step: Operand,
         body: Block,
     },
+    /// Runs `body`, and again while `again` holds at its end. `body` may define that `Bool`.
+    Repeat {
+        body: Block,
+        again: Operand,
+    },
     /// Waits for the others in scope, whose stores to buffers and local arrays become visible.
     Barrier(Scope),
 }
@@ -274,28 +352,35 @@ impl Statement {
         match self {
             Self::Input { result, .. }
             | Self::Compute { result, .. }
-            | Self::TeamReduce { result, .. }
-            | Self::ShuffleXor { result, .. }
+            | Self::Collective { result, .. }
             | Self::Get { result, .. }
             | Self::For { index: result, .. } => std::slice::from_ref(result),
             Self::Philox { results, .. } => results,
-            Self::Load { results, .. } => results,
-            Self::Set { .. } | Self::Store { .. } | Self::If { .. } | Self::Barrier(_) => &[],
+            Self::Load { results, .. } | Self::Atomic { results, .. } => results,
+            Self::Set { .. }
+            | Self::Store { .. }
+            | Self::If { .. }
+            | Self::Repeat { .. }
+            | Self::Barrier(_) => &[],
         }
     }
 
-    /// What it reads, apart from what its blocks read.
+    /// What it reads before any of its blocks runs.
     pub fn operands(&self) -> Vec<Operand> {
         match self {
-            Self::Input { .. } | Self::Get { .. } | Self::Barrier(_) => Vec::new(),
-            Self::Compute { arguments, .. } => arguments.clone(),
+            Self::Input { .. } | Self::Get { .. } | Self::Repeat { .. } | Self::Barrier(_) => {
+                Vec::new()
+            }
+            Self::Compute { arguments, .. } | Self::Collective { arguments, .. } => {
+                arguments.clone()
+            }
             Self::Philox { arguments, .. } => arguments.to_vec(),
-            Self::TeamReduce { value, .. }
-            | Self::ShuffleXor { value, .. }
-            | Self::Set { value, .. }
+            Self::Set { value, .. }
             | Self::Load { index: value, .. }
             | Self::If { condition: value, .. } => vec![*value],
-            Self::Store { index, values, .. } => [&[*index], &values[..]].concat(),
+            Self::Store { index, values, .. } | Self::Atomic { index, values, .. } => {
+                [&[*index], &values[..]].concat()
+            }
             Self::For { start, end, step, .. } => vec![*start, *end, *step],
         }
     }
@@ -304,7 +389,7 @@ impl Statement {
     pub fn blocks(&self) -> impl Iterator<Item = &Block> {
         let blocks = match self {
             Self::If { then, otherwise, .. } => [Some(then), Some(otherwise)],
-            Self::For { body, .. } => [Some(body), None],
+            Self::For { body, .. } | Self::Repeat { body, .. } => [Some(body), None],
             _ => [None, None],
         };
         blocks.into_iter().flatten()
@@ -317,6 +402,22 @@ pub fn walk<'a>(block: &'a [Statement], visit: &mut impl FnMut(&'a Statement)) {
         visit(statement);
         statement.blocks().for_each(|inner| walk(inner, visit));
     }
+}
+
+/// Whether `test` holds for any statement of `block`, nested ones included.
+pub fn contains(block: &[Statement], test: impl Fn(&Statement) -> bool) -> bool {
+    let mut found = false;
+    walk(block, &mut |statement| found |= test(statement));
+    found
+}
+
+/// What a kernel tells emitters so that they make better code. None of it changes a result.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Hints {
+    /// How many groups should fit one compute unit at once, if more than one.
+    pub resident_groups: u32,
+    /// Whether every index into a buffer is below 2³¹.
+    pub has_short_indices: bool,
 }
 
 /// A function that a one-dimensional launch runs once for each work-item.
@@ -334,6 +435,8 @@ pub struct Kernel {
     pub variables: Vec<Type>,
     /// The type of each value, some of which may no longer be defined.
     pub values: Vec<Type>,
+    /// For emitters.
+    pub hints: Hints,
     /// What each work-item does.
     pub body: Block,
 }
@@ -359,6 +462,22 @@ impl Kernel {
             _ => 0,
         };
         self.arrays.iter().map(bytes).sum()
+    }
+
+    /// Whether it has an atomic access to `array`.
+    pub fn is_atomic(&self, array: ArrayId) -> bool {
+        contains(
+            &self.body,
+            |each| matches!(each, Statement::Atomic { array: id, .. } if *id == array),
+        )
+    }
+
+    /// Whether it needs a device with 64-bit atomics.
+    pub fn uses_atomic_pairs(&self) -> bool {
+        contains(
+            &self.body,
+            |each| matches!(each, Statement::Atomic { results, values, .. } if results.len() == 2 || values.len() == 2),
+        )
     }
 
     /// Whether it needs a device with binary64.

@@ -5,7 +5,7 @@ use std::num::Wrapping;
 
 use bytemuck::Pod;
 
-use super::{Op, Reduction, Type};
+use super::{Approximation, Op, Reduction, Type};
 use crate::math::{Elementary, FunctionVisitor};
 use crate::number::{Integer, Number, Real, Word};
 
@@ -90,6 +90,8 @@ pub fn visit<V: Visitor>(op: Op, ty: Type, visitor: V) -> V::Output {
         (Op::Convert(Type::U64), Type::U32) => visitor.unary(f64::widen),
         (Op::Convert(Type::U32), Type::U64) => visitor.unary(f64::low_word),
         (Op::MulHigh, Type::U32) => visitor.binary(U32::mul_high),
+        (Op::CountOnes, Type::U32) => visitor.unary(<U32 as Word>::count_ones),
+        (Op::LeadingZeros, Type::U32) => visitor.unary(<U32 as Word>::leading_zeros),
         // Idle lanes hold anything, so a bad divisor must not trap.
         (Op::Div, Type::U32) => visitor.binary(|a: U32, b| a / b.max(Wrapping(1))),
         (Op::Rem, Type::U32) => visitor.binary(|a: U32, b| a % b.max(Wrapping(1))),
@@ -143,7 +145,9 @@ fn real<R: Lane + Real<Mask = bool>, V: Visitor>(op: Op, visitor: V) -> V::Outpu
     match op {
         Op::Neg => visitor.unary(R::neg),
         Op::Abs => visitor.unary(R::abs),
-        Op::Sqrt => visitor.unary(R::sqrt),
+        Op::Sqrt | Op::Approximate(Approximation::Sqrt) => visitor.unary(R::sqrt),
+        Op::Approximate(Approximation::Rsqrt) => visitor.unary(R::approx_rsqrt),
+        Op::Approximate(Approximation::Recip) => visitor.unary(R::approx_recip),
         Op::Floor => visitor.unary(R::floor),
         Op::RoundEven => visitor.unary(R::round_even),
         Op::Div => visitor.binary(R::div),

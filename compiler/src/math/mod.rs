@@ -16,6 +16,9 @@ mod roots;
 mod trig;
 mod turns;
 
+pub(crate) use log::{Log, Natural};
+pub(crate) use trig::{Cos, Sin};
+
 use crate::number::{Mask, Real};
 
 /// One function, split so that its common path vectorises. Functions of one argument ignore `y`.

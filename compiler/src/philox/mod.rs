@@ -1,7 +1,9 @@
 //! Philox4x32-10, from Salmon, Moraes, Dror and Shaw, "Parallel random numbers: as easy as 1, 2, 3".
 
+mod distributions;
 mod grid;
 
+pub use distributions::{normal, per_call, uniform};
 pub use grid::Grid;
 
 use crate::number::Word;

@@ -4,7 +4,9 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use super::simplify;
-use crate::ir::{Array, ArrayId, Block, Input, Kernel, Op, Operand, Statement, Type, ValueId};
+use crate::ir::{
+    Array, ArrayId, Block, Hints, Input, Kernel, Op, Operand, Statement, Type, ValueId,
+};
 
 thread_local! {
     static BUILDER: RefCell<Option<Builder>> = const { RefCell::new(None) };
@@ -66,6 +68,7 @@ pub(super) fn build(name: &'static str, group_size: u32, body: impl FnOnce()) ->
         arrays: Vec::new(),
         variables: Vec::new(),
         values: Vec::new(),
+        hints: Hints::default(),
         body: Vec::new(),
     };
     let _restore = Restore(BUILDER.replace(Some(Builder {
@@ -101,6 +104,11 @@ impl Builder {
         self.open.len() - 1
     }
 
+    /// Whether what is traced now may run more than once.
+    pub fn is_in_loop(&self) -> bool {
+        self.open.iter().any(|open| open.region == Region::Loop)
+    }
+
     /// A new value of the innermost block.
     pub fn define(&mut self, ty: Type) -> ValueId {
         self.define_at(self.innermost(), ty, None)
@@ -118,7 +126,7 @@ impl Builder {
     }
 
     /// The depth of the block that defines `operand`.
-    fn depth(&self, operand: Operand) -> usize {
+    pub fn depth(&self, operand: Operand) -> usize {
         let Operand::Value(value) = operand else { return 0 };
         let origin = &self.origins[value.index()];
         let visible = self.open.get(origin.depth).is_some_and(|open| open.serial == origin.serial);

@@ -1,24 +1,28 @@
 //! Rewrites the operations that only the interpreter keeps whole.
 
 use super::builder::{self, Region, with_builder};
-use super::{Float, Val};
-use crate::ir::{Kernel, Op, Operand, Reduction, Statement, Type, ValueId};
+use super::collective::collective;
+use super::{Float, Team, Val};
+use crate::ir::{Collective, Kernel, Op, Operand, Reduction, Statement, Type, ValueId};
 use crate::math::Function;
+use crate::number::{Integer, Mask, Number};
 use crate::philox::philox;
 
-/// The same kernel without [`Op::Math`], [`Statement::Philox`] or [`Statement::TeamReduce`].
+/// The same kernel without [`Op::Math`] or [`Statement::Philox`], and with no collective but
+/// [`Collective::Shuffle`] and [`Collective::ShuffleXor`].
 pub fn expand(kernel: &Kernel) -> Kernel {
     expand_except(kernel, &|_, _, _| false)
 }
 
-/// Whether a target has an instruction for a reduction of this type and team width.
-type IsNative<'a> = &'a dyn Fn(Reduction, Type, u32) -> bool;
+/// Whether a target has an instruction for a collective of this type and team width.
+type IsNative<'a> = &'a dyn Fn(Collective, Type, u32) -> bool;
 
-/// As [`expand`], but keeps the team reductions that are native.
+/// As [`expand`], but keeps the collectives that are native.
 pub(crate) fn expand_except(kernel: &Kernel, is_native: IsNative<'_>) -> Kernel {
     super::kernel(kernel.name, kernel.group_size, || {
         with_builder(|builder| {
             builder.kernel.words = kernel.words;
+            builder.kernel.hints = kernel.hints;
             builder.kernel.arrays.clone_from(&kernel.arrays);
             builder.kernel.variables.clone_from(&kernel.variables);
         });
@@ -79,31 +83,32 @@ impl Retrace<'_> {
                 }
                 return;
             }
-            Statement::TeamReduce { result, reduction, width, .. } => {
-                let ty = self.source.values[result.index()];
-                if !(self.is_native)(reduction, ty, width) {
-                    return self.rename(result, butterfly(reduction, ty, operands[0], width));
-                }
-                Statement::TeamReduce {
-                    result: self.fresh(result),
-                    reduction,
-                    value: operands[0],
-                    width,
-                }
-            }
-            Statement::ShuffleXor { result, mask, .. } => {
-                Statement::ShuffleXor { result: self.fresh(result), value: operands[0], mask }
+            Statement::Collective { result, op, width, .. } => {
+                let team = Lowering { team: Team::new(width), is_native: self.is_native };
+                return self.rename(result, team.lower(op, operands));
             }
             Statement::Get { result, variable } => {
                 Statement::Get { result: self.fresh(result), variable }
             }
             Statement::Set { variable, .. } => Statement::Set { variable, value: operands[0] },
-            Statement::Load { ref results, array, .. } => {
+            Statement::Load { ref results, array, is_streaming, .. } => {
                 let results = results.iter().map(|&result| self.fresh(result)).collect();
-                Statement::Load { results, array, index: operands[0] }
+                Statement::Load { results, array, index: operands[0], is_streaming }
             }
-            Statement::Store { array, .. } => {
-                Statement::Store { array, index: operands[0], values: operands[1..].to_vec() }
+            Statement::Store { array, is_streaming, .. } => {
+                let values = operands[1..].to_vec();
+                Statement::Store { array, index: operands[0], values, is_streaming }
+            }
+            Statement::Atomic { ref results, op, array, .. } => {
+                let results = results.iter().map(|&result| self.fresh(result)).collect();
+                let values = operands[1..].to_vec();
+                Statement::Atomic { results, op, array, index: operands[0], values }
+            }
+            Statement::Repeat { ref body, again } => {
+                return super::repeat_while(|| {
+                    self.block(body);
+                    Val::new(self.operand(again))
+                });
             }
             Statement::If { ref then, ref otherwise, .. } => Statement::If {
                 condition: operands[0],
@@ -128,14 +133,62 @@ fn math<T: Float>(function: Function, operands: &[Operand]) -> Operand {
     function.apply(Val::<T>::new(x), Val::new(y)).operand()
 }
 
-fn butterfly(reduction: Reduction, ty: Type, value: Operand, width: u32) -> Operand {
-    (0..width.ilog2()).rev().fold(value, |value, level| {
-        let shuffle = |result| Statement::ShuffleXor { result, value, mask: 1 << level };
-        let other = with_builder(|builder| builder.produce(ty, shuffle));
-        match ty {
-            Type::F32 => reduction.combine::<Val<f32>>(Val::new(value), Val::new(other)).operand(),
-            Type::F64 => reduction.combine::<Val<f64>>(Val::new(value), Val::new(other)).operand(),
-            _ => with_builder(|builder| builder.compute(reduction.integer_op(), &[value, other])),
+fn compute(op: Op, arguments: &[Operand]) -> Operand {
+    with_builder(|builder| builder.compute(op, arguments))
+}
+
+fn combine(reduction: Reduction, ty: Type, a: Operand, b: Operand) -> Operand {
+    match ty {
+        Type::F32 => reduction.combine::<Val<f32>>(Val::new(a), Val::new(b)).operand(),
+        Type::F64 => reduction.combine::<Val<f64>>(Val::new(a), Val::new(b)).operand(),
+        _ => compute(reduction.integer_op(), &[a, b]),
+    }
+}
+
+/// Builds each collective from those that a target has.
+#[derive(Clone, Copy)]
+struct Lowering<'a> {
+    team: Team,
+    is_native: IsNative<'a>,
+}
+
+impl Lowering<'_> {
+    fn lower(self, op: Collective, arguments: &[Operand]) -> Operand {
+        let (team, value) = (self.team, arguments[0]);
+        let ty = with_builder(|builder| builder.kernel.type_of(value));
+        let distances = (0..team.width().ilog2()).map(|level| 1_u32 << level);
+        let reaches = |distance: u32| team.lane().is_at_least(distance.into());
+        match op {
+            _ if (self.is_native)(op, ty, team.width()) => collective(op, team.width(), arguments),
+            Collective::Shuffle | Collective::ShuffleXor(_) => {
+                collective(op, team.width(), arguments)
+            }
+            Collective::Reduce(reduction) => distances.rev().fold(value, |value, mask| {
+                combine(reduction, ty, value, self.lower(Collective::ShuffleXor(mask), &[value]))
+            }),
+            Collective::Scan(reduction) => distances.fold(value, |value, distance| {
+                let below = self.lower(Collective::ShuffleUp(distance), &[value]);
+                let combined = combine(reduction, ty, below, value);
+                compute(Op::Select, &[reaches(distance).operand(), combined, value])
+            }),
+            Collective::ShuffleUp(distance) => {
+                let lane = reaches(distance).select(team.lane() - distance, team.lane());
+                self.lower(Collective::Shuffle, &[value, lane.operand()])
+            }
+            Collective::Ballot => {
+                let own = Val::<bool>::new(value)
+                    .select(Val::from(1_u32).shift_left(team.lane()), 0.into());
+                self.lower(Collective::Reduce(Reduction::Sum), &[own.operand()])
+            }
+            Collective::Match(bits) => {
+                let agreeing = (0..bits).map(|bit| {
+                    let is_clear = (Val::<u32>::new(value) & (1 << bit)).equals(0.into());
+                    let clear =
+                        Val::<u32>::new(self.lower(Collective::Ballot, &[is_clear.operand()]));
+                    is_clear.select(clear, !clear)
+                });
+                agreeing.fold(Val::from(team.all_lanes()), |all, lanes| all & lanes).operand()
+            }
         }
-    })
+    }
 }

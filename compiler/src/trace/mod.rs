@@ -19,6 +19,7 @@
 //! Everything here panics outside [`kernel`], or when a value outlives the block that made it.
 
 mod builder;
+mod collective;
 mod expand;
 mod long;
 mod memory;
@@ -27,6 +28,7 @@ mod reduce;
 mod simplify;
 mod value;
 
+pub use collective::GroupSums;
 pub use expand::expand;
 pub(crate) use expand::expand_except;
 pub use long::{Long, LongVar};
@@ -47,6 +49,18 @@ pub fn kernel(name: &'static str, group_size: u32, body: impl FnOnce()) -> Kerne
 /// How many values have been traced so far: a measure of the kernel's size.
 pub fn size() -> usize {
     with_builder(|builder| builder.kernel.values.len())
+}
+
+/// Asks that `count` groups fit one compute unit at once. On NVIDIA's GPUs, that caps a work-item's
+/// registers at 65,536 / (`count` × the group's size).
+pub fn resident_groups(count: u32) {
+    with_builder(|builder| builder.kernel.hints.resident_groups = count);
+}
+
+/// Promises that every index into a buffer is below 2³¹. Accesses to `index + constant` can then
+/// share one address, as those to local arrays always do.
+pub fn assume_short_indices() {
+    with_builder(|builder| builder.kernel.hints.has_short_indices = true);
 }
 
 fn input(input: Input) -> Val<u32> {
@@ -134,4 +148,25 @@ pub fn for_range(
     let index = index.expect("the body was traced");
     let [start, end, step] = [start, end, step].map(Val::operand);
     with_builder(|builder| builder.push(Statement::For { index, start, end, step, body }));
+}
+
+/// Runs `body` once, and again for as long as it returns true. Work-items may leave at different
+/// turns, but none may wait here for another of its own group.
+pub fn repeat_while(body: impl FnOnce() -> Val<bool>) {
+    let mut again = Val::from(false).operand();
+    let body = builder::nested(Region::Loop, || {
+        again = body().operand();
+        with_builder(|builder| builder.depth(again));
+    });
+    with_builder(|builder| builder.push(Statement::Repeat { body, again }));
+}
+
+/// As [`repeat_while`], but tests first. `condition` is traced twice.
+pub fn while_loop(mut condition: impl FnMut() -> Val<bool>, body: impl FnOnce()) {
+    when(condition(), || {
+        repeat_while(|| {
+            body();
+            condition()
+        });
+    });
 }

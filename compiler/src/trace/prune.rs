@@ -1,6 +1,6 @@
 //! Drops statements whose results nothing uses.
 
-use crate::ir::{Block, Kernel, Operand, Statement, walk};
+use crate::ir::{Atomic, Block, Kernel, Operand, Statement, walk};
 
 pub(super) fn remove_unused(kernel: &mut Kernel) {
     // Dropping a variable's last read makes its writes unused in turn.
@@ -31,6 +31,18 @@ fn sweep(block: &mut Block, read: &[bool], used: &mut [bool]) {
                 sweep(then, read, used);
                 sweep(otherwise, read, used);
                 !(then.is_empty() && otherwise.is_empty())
+            }
+            Statement::Atomic { results, op, .. } if *op != Atomic::Load => {
+                results.retain(|result| used[result.index()]);
+                true
+            }
+            // Even with nothing to show for it, it may be waiting for another group.
+            Statement::Repeat { body, again } => {
+                if let Operand::Value(value) = again {
+                    used[value.index()] = true;
+                }
+                sweep(body, read, used);
+                true
             }
             Statement::For { body, .. } => {
                 sweep(body, read, used);

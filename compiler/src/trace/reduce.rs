@@ -7,9 +7,8 @@
 //! The order depends only on the length, and a team of 1, 2, 4, 8, 16 or 32 work-items can follow
 //! it, so the schedule never changes a bit. Changing the order would change every result.
 
-use super::builder::with_builder;
 use super::{Float, Numeric, Val, Var, for_range, when};
-use crate::ir::{Reduction, Statement};
+use crate::ir::{Collective, Reduction};
 use crate::number::{Number, Real};
 
 const PARTIALS: u32 = 32;
@@ -59,12 +58,7 @@ impl Team {
 
     /// Combines one value from each lane, and gives every lane the result.
     pub fn combine<T: Numeric>(self, reduction: Reduction, value: Val<T>) -> Val<T> {
-        if self.width == 1 {
-            return value;
-        }
-        let (value, width) = (value.operand(), self.width);
-        let statement = |result| Statement::TeamReduce { result, reduction, value, width };
-        Val::new(with_builder(|builder| builder.produce(T::TYPE, statement)))
+        self.exchange(Collective::Reduce(reduction), value)
     }
 
     /// Combines `term(0), …, term(length - 1)` in the fixed order, and gives every lane the result.

@@ -9,7 +9,7 @@ use bytemuck::Pod;
 
 use super::builder::with_builder;
 use super::{Memory, Var};
-use crate::ir::{Op, Operand, Type};
+use crate::ir::{Approximation, Op, Operand, Type};
 use crate::math::Function;
 use crate::number::{Integer, Mask, Number, Real, Word};
 
@@ -254,6 +254,12 @@ impl Word for Val<u32> {
     fn mul_high(self, other: Self) -> Self {
         compute(Op::MulHigh, &[self.0, other.0])
     }
+    fn count_ones(self) -> Self {
+        compute(Op::CountOnes, &[self.0])
+    }
+    fn leading_zeros(self) -> Self {
+        compute(Op::LeadingZeros, &[self.0])
+    }
     fn look_up(self, table: &'static [u32]) -> Self {
         Memory::table(table).load(self)
     }
@@ -272,6 +278,15 @@ impl<T: Float> Real for Val<T> {
     }
     fn sqrt(self) -> Self {
         compute(Op::Sqrt, &[self.0])
+    }
+    fn approx_rsqrt(self) -> Self {
+        compute(Op::Approximate(Approximation::Rsqrt), &[self.0])
+    }
+    fn approx_sqrt(self) -> Self {
+        compute(Op::Approximate(Approximation::Sqrt), &[self.0])
+    }
+    fn approx_recip(self) -> Self {
+        compute(Op::Approximate(Approximation::Recip), &[self.0])
     }
     fn abs(self) -> Self {
         compute(Op::Abs, &[self.0])

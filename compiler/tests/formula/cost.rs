@@ -79,7 +79,7 @@ fn an_element_is_read_once_and_a_reduction_is_done_once() {
     assert_eq!(count(&formula, 1, is_load), 2);
     let formula = compile("sum((x - mean(x))^2) + mean(x)", &[("x", 100)]);
     assert_eq!(
-        count(&formula, 8, |statement| matches!(statement, Statement::TeamReduce { .. })),
+        count(&formula, 8, |statement| matches!(statement, Statement::Collective { .. })),
         2
     );
 }

@@ -158,7 +158,9 @@ impl<'a> Arguments<'a> {
     }
 
     fn report(&self, symbol: usize, is_wrong: Val<bool>) {
-        trace::when(is_wrong, || self.own_words(BufferRole::Faults).store(symbol as u32, 1.into()));
+        trace::when(is_wrong, || {
+            self.own_words(BufferRole::Faults).atomic_store(symbol as u32, 1.into())
+        });
     }
 
     /// Reads `count` neighbouring elements.

@@ -61,6 +61,8 @@ impl Cpu {
             sub_group_size: Team::MAX_WIDTH,
             sub_group_sizes: vec![Team::MAX_WIDTH],
             f64: true,
+            atomics_64: true,
+            has_forward_progress: true,
             vendor: "zekit".into(),
             driver_version: env!("CARGO_PKG_VERSION").into(),
             ..Properties::default()

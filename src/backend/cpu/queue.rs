@@ -120,7 +120,9 @@ impl Rounds for Grid {
         let share = |span: &Span| unsafe { interpreter::Buffer::shared(span.0, span.1) };
         let buffers: Vec<_> = self.buffers.iter().map(share).collect();
         let (groups, first) = (self.groups, task as u32 * GROUPS_PER_TASK);
-        let launch = Launch { groups, buffers: &buffers, words: &self.words, interrupt: None };
+        // A group may be waiting for one that has failed.
+        let interrupt = Some(&(|| self.fault.get().is_some()) as _);
+        let launch = Launch { groups, buffers: &buffers, words: &self.words, interrupt };
         if let Err(fault) =
             runner.run(first..groups.min(first.saturating_add(GROUPS_PER_TASK)), launch)
         {

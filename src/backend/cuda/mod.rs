@@ -111,6 +111,7 @@ impl Gpu {
             f64: true,
             f16: (major, minor) >= (5, 3),
             atomics_64: true,
+            has_forward_progress: true,
             formats: vec![Format::Ptx],
             spirv_version: None,
         };

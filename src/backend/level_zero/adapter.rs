@@ -208,6 +208,7 @@ impl Answers {
             f64: module.flags & ze::ZE_DEVICE_MODULE_FLAG_FP64 != 0,
             f16: module.flags & ze::ZE_DEVICE_MODULE_FLAG_FP16 != 0,
             atomics_64: module.flags & ze::ZE_DEVICE_MODULE_FLAG_INT64_ATOMICS != 0,
+            has_forward_progress: false,
             formats: [Format::Spirv]
                 .into_iter()
                 .chain(is_intel.then_some(Format::IntelNative))

@@ -190,6 +190,7 @@ impl Questions {
             f64: has("cl_khr_fp64"),
             f16: has("cl_khr_fp16"),
             atomics_64: has("cl_khr_int64_base_atomics"),
+            has_forward_progress: false,
             formats: spirv_version
                 .map(|_| Format::Spirv)
                 .into_iter()

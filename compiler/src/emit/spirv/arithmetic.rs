@@ -4,7 +4,7 @@ use rspirv::spirv::{Op as Opcode, OpenclStd100Op as Library, Word as Id};
 
 use super::Emitter;
 use super::writer::Shape;
-use crate::ir::{Op, Operand, Type};
+use crate::ir::{Approximation, Op, Operand, Type};
 
 impl Emitter<'_> {
     pub(super) fn compute(&mut self, op: Op, operands: &[Operand]) -> Id {
@@ -27,6 +27,19 @@ impl Emitter<'_> {
             (Op::Floor, _) => out.call(Library::floor, ty, arguments),
             (Op::RoundEven, _) => out.call(Library::rint, ty, arguments),
             (Op::Fma, _) => out.call(Library::fma, ty, arguments),
+            (Op::CountOnes, _) => out.call(Library::popcount, ty, arguments),
+            (Op::LeadingZeros, _) => out.call(Library::clz, ty, arguments),
+            (Op::Approximate(function), _) => match (function, ty) {
+                (Approximation::Rsqrt, Type::F32) => out.call(Library::native_rsqrt, ty, arguments),
+                (Approximation::Sqrt, Type::F32) => out.call(Library::native_sqrt, ty, arguments),
+                (Approximation::Recip, Type::F32) => out.call(Library::native_recip, ty, arguments),
+                (Approximation::Rsqrt, _) => out.call(Library::rsqrt, ty, arguments),
+                (Approximation::Sqrt, _) => out.call(Library::sqrt, ty, arguments),
+                (Approximation::Recip, _) => {
+                    let one = out.constant(ty, 1.0_f64.to_bits());
+                    out.value(Opcode::FDiv, ty, &[one, arguments[0]])
+                }
+            },
             // Not `fmin` and `fmax`, which drop a NaN and may give either zero.
             (Op::AtMost | Op::AtLeast, &[a, b]) => {
                 let keeps_first = out.value(opcode(op, ty), Type::Bool, arguments);
@@ -96,7 +109,16 @@ fn opcode(op: Op, ty: Type) -> Opcode {
         Op::Convert(result) if result.is_float() && ty.is_float() => Opcode::FConvert,
         Op::Convert(_) => by_type(Opcode::ConvertFToS, Opcode::ConvertSToF, Opcode::UConvert),
         Op::Bitcast(_) => Opcode::Bitcast,
-        Op::Abs | Op::Sqrt | Op::Floor | Op::RoundEven | Op::Fma | Op::MulHigh | Op::Math(_) => {
+        Op::Abs
+        | Op::Sqrt
+        | Op::Floor
+        | Op::RoundEven
+        | Op::Fma
+        | Op::MulHigh
+        | Op::CountOnes
+        | Op::LeadingZeros
+        | Op::Approximate(_)
+        | Op::Math(_) => {
             unreachable!("{op:?} is not one instruction")
         }
     }

@@ -2,13 +2,14 @@
 
 use rspirv::dr::Operand as Field;
 use rspirv::spirv::{
-    Decoration, FunctionParameterAttribute as Attribute, Op as Opcode, StorageClass, Word as Id,
+    Capability, Decoration, FunctionParameterAttribute as Attribute, MemorySemantics, Op as Opcode,
+    Scope, StorageClass, Word as Id,
 };
 
 use super::Emitter;
 use super::writer::Shape;
 use crate::inspect::{Parameter, ParameterKind, Signature, ValueClass};
-use crate::ir::{self, Array, ArrayId, Operand, Space, Statement, Type, ValueId};
+use crate::ir::{self, Array, ArrayId, Atomic, Operand, Space, Statement, Type, ValueId};
 
 /// Enough for the widest access: four binary64 numbers.
 const ALIGNMENT: Field = Field::LiteralBit32(32);
@@ -44,16 +45,14 @@ impl Emitter<'_> {
             name.iter().for_each(|name| self.out.name(id, name));
         }
 
-        let mut has_barrier = false;
-        ir::walk(&kernel.body, &mut |statement| {
-            has_barrier |= matches!(statement, Statement::Barrier(_));
-        });
+        let has_barrier = ir::contains(&kernel.body, |each| matches!(each, Statement::Barrier(_)));
         let mut parameters = parameters.into_iter();
-        for array in &kernel.arrays {
+        for (place, array) in (0..).zip(&kernel.arrays) {
             let id = match array.space {
                 Space::Buffer { written } => {
                     let parameter = parameters.next().expect("each buffer is a parameter");
-                    self.describe_buffer(parameter, written, has_barrier);
+                    let is_shared = has_barrier || kernel.is_atomic(ArrayId(place));
+                    self.describe_buffer(parameter, written, is_shared);
                     parameter
                 }
                 Space::Local(length) | Space::Private(length) => self.array(array, length, &[]),
@@ -71,10 +70,10 @@ impl Emitter<'_> {
         function
     }
 
-    fn describe_buffer(&mut self, parameter: Id, written: bool, has_barrier: bool) {
+    fn describe_buffer(&mut self, parameter: Id, written: bool, is_shared: bool) {
         // To LLVM, `NoAlias` also means that no other work-item writes there, so it would move
         // loads and stores across a barrier.
-        let attributes: &[_] = match (written, has_barrier) {
+        let attributes: &[_] = match (written, is_shared) {
             (false, _) => &[Attribute::NoAlias, Attribute::NoWrite],
             (true, false) => &[Attribute::NoAlias],
             (true, true) => &[],
@@ -125,6 +124,48 @@ impl Emitter<'_> {
                 Shape::Vector(element, _) => self.out.extract(element, loaded, position),
                 _ => loaded,
             };
+        }
+    }
+
+    pub(super) fn atomic(
+        &mut self,
+        op: Atomic,
+        array: ArrayId,
+        index: Operand,
+        results: &[ValueId],
+        values: &[Operand],
+    ) {
+        let space = self.kernel.arrays[array.index()].space;
+        let (mut pointer, _) = self.address(array, index, 1);
+        let mut values: Vec<_> = values.iter().map(|&value| self.operand(value)).collect();
+        let (out, halves) = (&mut self.out, Shape::Vector(Type::U32, 2));
+        let ty = if results.len().max(values.len()) == 2 { Type::U64 } else { Type::U32 };
+        if ty == Type::U64 {
+            out.require(Capability::Int64Atomics);
+            let to_pair = out.pointer_to(storage_class(space), ty);
+            pointer = out.value(Opcode::Bitcast, to_pair, &[pointer]);
+        }
+        if values.len() == 2 {
+            let pair = out.value(Opcode::CompositeConstruct, halves, &values);
+            values = vec![out.value(Opcode::Bitcast, ty, &[pair])];
+        }
+        let scope = if matches!(space, Space::Local(_)) { Scope::Workgroup } else { Scope::Device };
+        let order = [scope as u32, MemorySemantics::RELAXED.bits()].map(|word| out.word(word));
+        let arguments = [&[pointer], &order[..], &values].concat();
+        let opcode = match op {
+            Atomic::Store => return out.effect(Opcode::AtomicStore, &arguments),
+            Atomic::Load => Opcode::AtomicLoad,
+            Atomic::Exchange => Opcode::AtomicExchange,
+            Atomic::Add => Opcode::AtomicIAdd,
+            Atomic::Minimum => Opcode::AtomicUMin,
+            Atomic::Maximum => Opcode::AtomicUMax,
+            Atomic::Or => Opcode::AtomicOr,
+        };
+        let before = out.value(opcode, ty, &arguments);
+        let pair = (ty == Type::U64).then(|| out.value(Opcode::Bitcast, halves, &[before]));
+        for (position, result) in (0..).zip(results) {
+            self.values[result.index()] =
+                pair.map_or(before, |pair| out.extract(Type::U32, pair, position));
         }
     }
 

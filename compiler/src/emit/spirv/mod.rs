@@ -17,7 +17,7 @@ use rspirv::spirv::{
 };
 
 use crate::inspect::Signature;
-use crate::ir::{self, Input, Kernel, Operand, Scope, Space, Statement, Type, ValueId};
+use crate::ir::{self, Collective, Input, Kernel, Operand, Scope, Space, Statement, Type, ValueId};
 use crate::trace;
 use writer::{Shape, Writer};
 
@@ -40,10 +40,8 @@ pub fn emit(kernel: &Kernel) -> Vec<u32> {
 /// float declared as one. It must list the kernel's buffers and words.
 pub fn emit_as(kernel: &Kernel, signature: &Signature) -> Vec<u32> {
     let kernel = &trace::expand(kernel);
-    let mut has_shuffles = false;
-    ir::walk(&kernel.body, &mut |statement| {
-        has_shuffles |= matches!(statement, Statement::ShuffleXor { .. });
-    });
+    let has_shuffles =
+        ir::contains(&kernel.body, |each| matches!(each, Statement::Collective { .. }));
     let emitter = Emitter {
         kernel,
         has_shuffles,
@@ -53,6 +51,7 @@ pub fn emit_as(kernel: &Kernel, signature: &Signature) -> Vec<u32> {
         variables: Vec::new(),
         words: Vec::new(),
         group_id: 0,
+        local_id: 0,
         low_halves: HashMap::new(),
     };
     emitter.entry_point(signature)
@@ -69,6 +68,8 @@ struct Emitter<'a> {
     words: Vec<Id>,
     /// The group's place on all three axes.
     group_id: Id,
+    /// The work-item's place in its group, likewise.
+    local_id: Id,
     /// Products that a `MulHigh` has computed in passing, by block and factors.
     low_halves: HashMap<[Id; 3], Id>,
 }
@@ -78,6 +79,7 @@ impl Emitter<'_> {
         let kernel = self.kernel;
         let function = self.begin_function(signature);
         self.group_id = self.out.built_in(BuiltIn::WorkgroupId);
+        self.local_id = self.out.built_in(BuiltIn::LocalInvocationId);
         self.block(&kernel.body);
         let (mut builder, inputs) = self.out.end_function();
 
@@ -108,12 +110,13 @@ impl Emitter<'_> {
             Statement::Compute { result, op, ref arguments } => {
                 self.values[result.index()] = self.compute(op, arguments);
             }
-            Statement::ShuffleXor { result, value, mask } => {
-                let arguments = [self.operand(value), self.out.word(mask)];
-                let ty = self.kernel.type_of(value);
-                let other = self.out.value(Opcode::SubgroupShuffleXorINTEL, ty, &arguments);
-                self.values[result.index()] = self.disguised(ty, other);
+            Statement::Collective { result, op, width, ref arguments } => {
+                self.values[result.index()] = self.collective(op, width, arguments);
             }
+            Statement::Atomic { ref results, op, array, index, ref values } => {
+                self.atomic(op, array, index, results, values);
+            }
+            Statement::Repeat { ref body, again } => self.repeat(body, again),
             Statement::Get { result, variable } => {
                 let pointer = self.variables[variable.index()];
                 self.values[result.index()] = self.out.load(self.shape_of(result), pointer);
@@ -122,8 +125,8 @@ impl Emitter<'_> {
                 let (shape, value) = (self.kernel.type_of(value).into(), self.operand(value));
                 self.out.store(shape, self.variables[variable.index()], value);
             }
-            Statement::Load { ref results, array, index } => self.load(results, array, index),
-            Statement::Store { array, index, ref values } => self.store(array, index, values),
+            Statement::Load { ref results, array, index, .. } => self.load(results, array, index),
+            Statement::Store { array, index, ref values, .. } => self.store(array, index, values),
             Statement::If { condition, ref then, ref otherwise } => {
                 self.branch(condition, then, otherwise);
             }
@@ -131,7 +134,7 @@ impl Emitter<'_> {
                 self.for_range(index, [start, end, step], body);
             }
             Statement::Barrier(scope) => self.barrier(scope),
-            Statement::Philox { .. } | Statement::TeamReduce { .. } => {
+            Statement::Philox { .. } => {
                 unreachable!("the kernel was expanded")
             }
         }
@@ -140,12 +143,42 @@ impl Emitter<'_> {
     fn input(&mut self, input: Input) -> Id {
         let axes = match input {
             Input::Word(position) => return self.words[position as usize],
-            Input::LocalId => self.out.built_in(BuiltIn::LocalInvocationId),
+            Input::LocalId => self.local_id,
             Input::GroupId => self.group_id,
             Input::GroupCount => self.out.built_in(BuiltIn::NumWorkgroups),
         };
         let first = self.out.extract(Type::U64, axes, 0);
         self.out.value(Opcode::UConvert, Type::U32, &[first])
+    }
+
+    fn collective(&mut self, op: Collective, width: u32, arguments: &[Operand]) -> Id {
+        let (ty, value) = (self.kernel.type_of(arguments[0]), self.operand(arguments[0]));
+        let (opcode, source) = match op {
+            Collective::ShuffleXor(mask) => (Opcode::SubgroupShuffleXorINTEL, self.out.word(mask)),
+            Collective::Shuffle => {
+                let (own, lane) = (self.input(Input::LocalId), self.operand(arguments[1]));
+                let parts = [(own, SUB_GROUP_SIZE.saturating_sub(width)), (lane, width - 1)].map(
+                    |(id, mask)| {
+                        let mask = self.out.word(mask);
+                        self.out.value(Opcode::BitwiseAnd, Type::U32, &[id, mask])
+                    },
+                );
+                (Opcode::SubgroupShuffleINTEL, self.out.value(Opcode::BitwiseOr, Type::U32, &parts))
+            }
+            _ => unreachable!("the kernel was expanded"),
+        };
+        let other = self.out.value(opcode, ty, &[value, source]);
+        self.disguised(ty, other)
+    }
+
+    fn repeat(&mut self, body: &[Statement], again: Operand) {
+        let [first, after] = self.out.fresh_ids();
+        self.out.effect(Opcode::Branch, &[first]);
+        self.out.begin_block(first);
+        self.block(body);
+        let again = self.operand(again);
+        self.out.effect(Opcode::BranchConditional, &[again, first, after]);
+        self.out.begin_block(after);
     }
 
     fn branch(&mut self, condition: Operand, then: &[Statement], otherwise: &[Statement]) {

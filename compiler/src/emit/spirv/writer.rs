@@ -112,6 +112,10 @@ impl Writer {
         self.constant(Type::U32, value.into())
     }
 
+    pub fn require(&mut self, capability: Capability) {
+        self.builder.capability(capability);
+    }
+
     pub fn name(&mut self, id: Id, name: &str) {
         self.builder.name(id, name);
     }

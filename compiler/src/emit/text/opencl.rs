@@ -2,7 +2,7 @@
 
 use super::entry_point;
 use super::printer::{Dialect, Outline, Vector, table};
-use crate::ir::{Array, Input, Op, Space, Type};
+use crate::ir::{Array, Atomic, Input, Op, Space, Type};
 
 /// Enough for the widest access: four binary64 numbers.
 const ALIGNED: &str = "__attribute__((aligned(32)))";
@@ -35,6 +35,7 @@ impl Dialect for OpenClC {
     const ZERO: &str = "(uint)get_group_id(1)";
     // NVIDIA's compiler unrolls a whole nest over a private array, and may then never finish.
     const BEFORE_OUTER_LOOP: Option<&str> = Some("#pragma unroll 1");
+    const HAS_ATOMIC_TYPES: bool = false;
 
     fn opening(outline: &Outline<'_>) -> Vec<String> {
         let kernel = outline.kernel;
@@ -42,13 +43,16 @@ impl Dialect for OpenClC {
         if kernel.uses_f64() {
             lines.push("#pragma OPENCL EXTENSION cl_khr_fp64 : enable".to_owned());
         }
+        if kernel.uses_atomic_pairs() {
+            lines.push("#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable".to_owned());
+        }
         let (mut parameters, mut arrays) = (Vec::new(), Vec::new());
-        for (name, Array { element, space, .. }) in outline.arrays() {
+        for (name, Array { element, space, .. }, is_atomic) in outline.arrays() {
             let ty = format!("{} {}", qualifiers(space), name_of(element));
             match space {
                 // To LLVM, `restrict` also means that no other work-item writes there, so it would
                 // move loads and stores across a barrier.
-                Space::Buffer { written: true } if outline.has_barrier => {
+                Space::Buffer { written: true } if outline.has_barrier || is_atomic => {
                     parameters.push(format!("{ty} *{name}"));
                 }
                 Space::Buffer { .. } => parameters.push(format!("{ty} *restrict {name}")),
@@ -112,6 +116,10 @@ impl Dialect for OpenClC {
         match op {
             Op::Abs => "fabs",
             Op::RoundEven => "rint",
+            Op::CountOnes => "popcount",
+            Op::LeadingZeros => "clz",
+            // Not `native_rsqrt`, which may have any error.
+            Op::Approximate(_) => "rsqrt",
             _ => "mul_hi",
         }
     }
@@ -123,6 +131,22 @@ impl Dialect for OpenClC {
             let place = format!("*({} {ty} *)({name} + {index})", qualifiers(array.space));
             Vector { ty, place }
         })
+    }
+
+    // This version has no atomic load or store.
+    fn atomic(op: Atomic, place: &str, is_pair: bool, values: &[String]) -> String {
+        let name = match op {
+            Atomic::Load | Atomic::Add => "add",
+            Atomic::Store | Atomic::Exchange => "xchg",
+            Atomic::Minimum => "min",
+            Atomic::Maximum => "max",
+            Atomic::Or => "or",
+        };
+        let value = if op == Atomic::Load { "0u".to_owned() } else { values.join(", ") };
+        match is_pair {
+            true => format!("atom_{name}((__global ulong *)&{place}, as_ulong((uint2)({value})))"),
+            false => format!("atomic_{name}(&{place}, {value})"),
+        }
     }
 
     fn barrier(fences_buffers: bool) -> &'static str {

@@ -10,28 +10,31 @@
 use std::marker::PhantomData;
 
 use crate::ir::{
-    self, Array, ArrayId, Input, Kernel, Op, Operand, Space, Statement, Type, ValueId,
+    self, Approximation, Array, ArrayId, Atomic, Collective, Input, Kernel, Op, Operand, Space,
+    Statement, Type, ValueId,
 };
 use crate::trace::Element;
 
-/// Shuffles use the halves of `scratch` in turn. By the time that a half is written again, the
-/// barrier of the shuffle between has seen everyone read it, so one barrier for each is enough.
+/// Collectives use the halves of `scratch` in turn. By the time that a half is written again, the
+/// barrier of the one between has seen everyone read it, so one barrier for each is enough.
 pub const SCRATCH_SIDES: u32 = 2;
 
 /// A kernel, and what its declarations depend on.
 pub struct Outline<'a> {
     pub kernel: &'a Kernel,
-    /// The array `scratch`, if there are shuffles.
+    /// The array `scratch`, if there are collectives.
     pub scratch: Option<Array>,
     pub has_barrier: bool,
+    /// Whether each of the kernel's arrays has an atomic access.
+    atomic: Vec<bool>,
 }
 
 impl<'a> Outline<'a> {
     fn of(kernel: &'a Kernel) -> Self {
         let (mut widest, mut has_barrier) = (0, false);
         ir::walk(&kernel.body, &mut |statement| match *statement {
-            Statement::ShuffleXor { value, .. } => {
-                widest = kernel.type_of(value).size().max(widest)
+            Statement::Collective { ref arguments, .. } => {
+                widest = kernel.type_of(arguments[0]).size().max(widest)
             }
             Statement::Barrier(_) => has_barrier = true,
             _ => {}
@@ -41,14 +44,16 @@ impl<'a> Outline<'a> {
             element: if widest == 8 { Type::U64 } else { Type::U32 },
             space: Space::Local(SCRATCH_SIDES * kernel.group_size),
         });
-        Self { kernel, scratch, has_barrier }
+        let atomic =
+            (0..kernel.arrays.len() as u32).map(|id| kernel.is_atomic(ArrayId(id))).collect();
+        Self { kernel, scratch, has_barrier, atomic }
     }
 
-    /// Every array with its name in the text.
-    pub fn arrays(&self) -> impl Iterator<Item = (String, Array)> {
+    /// Every array with its name in the text, and whether it has an atomic access.
+    pub fn arrays(&self) -> impl Iterator<Item = (String, Array, bool)> {
         let own = self.kernel.arrays.iter().enumerate();
-        let scratch = self.scratch.map(|array| (array.name.to_owned(), array));
-        own.map(|(index, &array)| (format!("a{index}"), array)).chain(scratch)
+        let scratch = self.scratch.map(|array| (array.name.to_owned(), array, false));
+        own.map(|(index, &array)| (format!("a{index}"), array, self.atomic[index])).chain(scratch)
     }
 }
 
@@ -58,6 +63,8 @@ pub trait Dialect {
     const ZERO: &str;
     /// The line that goes before a loop that holds other loops.
     const BEFORE_OUTER_LOOP: Option<&str> = None;
+    /// Whether an array with any atomic access may have no other kind.
+    const HAS_ATOMIC_TYPES: bool;
 
     /// Everything up to the kernel's first statement, with all its arrays.
     fn opening(outline: &Outline<'_>) -> Vec<String>;
@@ -75,6 +82,8 @@ pub trait Dialect {
     fn function(op: Op) -> &'static str;
     /// The `count` elements from `index` as one vector, if the dialect can reach them so.
     fn vector_at(array: Array, name: &str, index: &str, count: usize) -> Option<Vector>;
+    /// The call that does `op` at `place`: to a word, or to a pair as a `U64`.
+    fn atomic(op: Atomic, place: &str, is_pair: bool, values: &[String]) -> String;
     /// A barrier that orders local memory, and buffers if asked.
     fn barrier(fences_buffers: bool) -> &'static str;
 }
@@ -141,13 +150,23 @@ impl<D: Dialect> Printer<'_, D> {
                 let ty = self.kernel.type_of(arguments[arguments.len() - 1]);
                 self.define(result, &Self::compute(op, ty, arguments));
             }
-            Statement::ShuffleXor { result, value, mask } => self.shuffle(result, value, mask),
+            Statement::Collective { result, op, width, ref arguments } => {
+                self.collective(result, op, width, arguments)
+            }
+            Statement::Atomic { ref results, op, array, index, ref values } => {
+                self.atomic(op, array, index, results, values)
+            }
+            Statement::Repeat { ref body, again } => {
+                self.nested("while (true)".to_owned(), body);
+                self.line(format!("  if (!{}) {{ break; }}", Self::operand(again)));
+                self.line("}");
+            }
             Statement::Get { result, variable } => self.define(result, &format!("m{}", variable.0)),
             Statement::Set { variable, value } => {
                 self.line(format!("m{} = {};", variable.0, Self::operand(value)));
             }
-            Statement::Load { ref results, array, index } => self.load(results, array, index),
-            Statement::Store { array, index, ref values } => self.store(array, index, values),
+            Statement::Load { ref results, array, index, .. } => self.load(results, array, index),
+            Statement::Store { array, index, ref values, .. } => self.store(array, index, values),
             Statement::If { condition, ref then, ref otherwise } => {
                 self.nested(format!("if ({})", Self::operand(condition)), then);
                 if !otherwise.is_empty() {
@@ -159,10 +178,7 @@ impl<D: Dialect> Printer<'_, D> {
                 let [start, end, step] = [start, end, step].map(Self::operand);
                 let index = format!("v{}", index.0);
                 let first = format!("{} = {start}", D::variable(Type::U32, &index));
-                let mut is_outer = false;
-                crate::ir::walk(body, &mut |inner| {
-                    is_outer |= matches!(inner, Statement::For { .. })
-                });
+                let is_outer = ir::contains(body, |inner| matches!(inner, Statement::For { .. }));
                 if let Some(line) = D::BEFORE_OUTER_LOOP.filter(|_| is_outer) {
                     self.line(line);
                 }
@@ -173,22 +189,60 @@ impl<D: Dialect> Printer<'_, D> {
                 let is_written = |array: &Array| array.space == Space::Buffer { written: true };
                 self.line(D::barrier(self.kernel.arrays.iter().any(is_written)));
             }
-            Statement::Philox { .. } | Statement::TeamReduce { .. } => {
+            Statement::Philox { .. } => {
                 unreachable!("the kernel was expanded")
             }
         }
     }
 
-    fn shuffle(&mut self, result: ValueId, value: Operand, mask: u32) {
-        let stored = self.outline.scratch.expect("a kernel that shuffles has scratch").element;
-        let ty = self.kernel.type_of(value);
+    /// Every work-item puts its value in `scratch`, and then reads what it needs of its team's.
+    fn collective(&mut self, result: ValueId, op: Collective, width: u32, arguments: &[Operand]) {
+        let stored = self.outline.scratch.expect("a kernel with collectives has scratch").element;
+        let (ty, mut own) = (self.kernel.values[result.index()], Self::operand(arguments[0]));
+        if op == Collective::Ballot {
+            own = D::select(&own, "1u", "0u");
+        }
         let resize =
             |to, bits: String| if stored == unsigned(ty) { bits } else { D::convert(to, &bits) };
-        let own = resize(stored, D::bitcast(unsigned(ty), &Self::operand(value)));
-        self.line(format!("scratch[slot] = {own};"));
+        self.line(format!("scratch[slot] = {};", resize(stored, D::bitcast(unsigned(ty), &own))));
         self.line(D::barrier(false));
-        let other = resize(unsigned(ty), format!("scratch[slot ^ {mask}u]"));
-        self.define(result, &D::bitcast(ty, &other));
+        let last = width - 1;
+        let of = |lane: &str| {
+            let place = format!("scratch[(slot & ~{last}u) | ({lane} & {last}u)]");
+            D::bitcast(ty, &resize(unsigned(ty), place))
+        };
+        let total = format!("t{}", result.0);
+        // Folds in the lanes below `end`, with `step` for each.
+        let mut fold = |first: &str, end: &str, step: String| {
+            self.line(format!("{} = {first};", D::variable(ty, &total)));
+            let lane = D::variable(Type::U32, "lane");
+            self.line(format!(
+                "for ({lane} = 0u; lane < {end}; lane += 1u) {{ {total} = {step}; }}"
+            ));
+            total.clone()
+        };
+        let (other, all) = (of("lane"), format!("{width}u"));
+        let value = match op {
+            Collective::Shuffle => of(&Self::operand(arguments[1])),
+            Collective::ShuffleXor(mask) => of(&format!("(slot ^ {mask}u)")),
+            Collective::Ballot => fold("0u", &all, format!("{total} | ({other} << lane)")),
+            Collective::Match(bits) => {
+                let agrees = format!("((({other} ^ {own}) << {}u) == 0u)", 32 - bits);
+                fold(
+                    "0u",
+                    &all,
+                    format!("{total} | ({})", D::select(&agrees, "(1u << lane)", "0u")),
+                )
+            }
+            Collective::Scan(reduction) => {
+                let step = Self::operation(reduction.integer_op(), ty, &[total.clone(), other]);
+                fold(&own, &format!("(slot & {last}u)"), step)
+            }
+            Collective::Reduce(_) | Collective::ShuffleUp(_) => {
+                unreachable!("the kernel was expanded")
+            }
+        };
+        self.define(result, &value);
         let side = self.kernel.group_size;
         self.line(format!("slot = (slot + {side}u) % {}u;", SCRATCH_SIDES * side));
     }
@@ -216,12 +270,43 @@ impl<D: Dialect> Printer<'_, D> {
         ((0..count).map(element).collect(), vector)
     }
 
+    fn atomic(
+        &mut self,
+        op: Atomic,
+        array: ArrayId,
+        index: Operand,
+        results: &[ValueId],
+        values: &[Operand],
+    ) {
+        let values: Vec<_> = values.iter().map(|&value| Self::operand(value)).collect();
+        let count = results.len().max(values.len());
+        let call = D::atomic(op, &self.places(array, index, count).0[0], count == 2, &values);
+        match *results {
+            [] => self.line(call + ";"),
+            [result] => self.define(result, &call),
+            _ => {
+                let pair = format!("pair{}", results[0].0);
+                self.line(format!("{} = {call};", D::value(Type::U64, &pair)));
+                for (&result, half) in results.iter().zip(["x", "y"]) {
+                    self.define(result, &format!("as_uint2({pair}).{half}"));
+                }
+            }
+        }
+    }
+
+    fn must_be_atomic(&self, array: ArrayId) -> bool {
+        D::HAS_ATOMIC_TYPES && self.outline.atomic[array.index()]
+    }
+
     fn load(&mut self, results: &[ValueId], array: ArrayId, index: Operand) {
         let (mut places, vector) = self.places(array, index, results.len());
         if let Some(Vector { ty, place }) = vector {
             let name = format!("wide{}", results[0].0);
             self.line(format!("const {ty} {name} = {place};"));
             places = "xyzw".chars().map(|component| format!("{name}.{component}")).collect();
+        }
+        if self.must_be_atomic(array) {
+            places.iter_mut().for_each(|place| *place = D::atomic(Atomic::Load, place, false, &[]));
         }
         results.iter().zip(places).for_each(|(&result, place)| self.define(result, &place));
     }
@@ -234,7 +319,10 @@ impl<D: Dialect> Printer<'_, D> {
             }
             (places, None) => {
                 for (place, value) in places.iter().zip(values) {
-                    self.line(format!("{place} = {value};"));
+                    self.line(match self.must_be_atomic(array) {
+                        true => D::atomic(Atomic::Store, place, false, &[value]) + ";",
+                        false => format!("{place} = {value};"),
+                    });
                 }
             }
         }
@@ -267,7 +355,9 @@ impl<D: Dialect> Printer<'_, D> {
     fn operation(op: Op, ty: Type, arguments: &[String]) -> String {
         let call = |function: &str| format!("{function}({})", arguments.join(", "));
         match (op, arguments) {
-            (Op::Sqrt, _) => call("sqrt"),
+            (Op::Sqrt | Op::Approximate(Approximation::Sqrt), _) => call("sqrt"),
+            (Op::Approximate(Approximation::Recip), [a]) => format!("1 / {a}"),
+            (Op::Approximate(_) | Op::CountOnes | Op::LeadingZeros, _) => call(D::function(op)),
             (Op::Floor, _) => call("floor"),
             (Op::Fma, _) => call("fma"),
             (Op::Abs | Op::RoundEven | Op::MulHigh, _) => call(D::function(op)),

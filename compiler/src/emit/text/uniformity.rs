@@ -30,7 +30,7 @@ struct Graph {
     statements: usize,
 }
 
-/// Whether WGSL accepts the barriers and shuffles of an expanded kernel.
+/// Whether WGSL accepts the barriers and collectives of an expanded kernel.
 pub fn barriers_are_uniform(kernel: &Kernel) -> bool {
     let mut graph = Graph { edges: HashMap::new(), statements: 0 };
     for (id, array) in (0..).zip(&kernel.arrays) {
@@ -64,8 +64,15 @@ impl Graph {
                 Statement::Load { array, .. } => (Some(Node::Array(array)), None),
                 Statement::Store { array, .. } => (None, Some(Node::Array(array))),
                 Statement::If { .. } | Statement::For { .. } => (None, Some(inner)),
+                Statement::Repeat { again, .. } => {
+                    if let Operand::Value(again) = again {
+                        self.link(Node::Value(again), inner);
+                    }
+                    (None, Some(inner))
+                }
+                Statement::Atomic { .. } => (Some(Node::Differs), None),
                 Statement::Barrier(_) => (None, Some(Node::Barrier)),
-                Statement::ShuffleXor { .. } => {
+                Statement::Collective { .. } => {
                     self.link(control, Node::Barrier);
                     (Some(Node::Differs), None)
                 }

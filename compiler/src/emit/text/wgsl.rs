@@ -2,7 +2,7 @@
 
 use super::entry_point;
 use super::printer::{Dialect, Outline, Vector, table};
-use crate::ir::{Array, Input, Op, Space, Type};
+use crate::ir::{Array, Atomic, Input, Op, Space, Type};
 
 /// WGSL has no wide product, so this one is put together from 16-bit halves. No sum overflows.
 const MUL_HIGH: &str = "\
@@ -31,6 +31,7 @@ fn name_of(ty: Type) -> &'static str {
 
 impl Dialect for Wgsl {
     const ZERO: &str = "group_id.z";
+    const HAS_ATOMIC_TYPES: bool = true;
 
     fn opening(outline: &Outline<'_>) -> Vec<String> {
         let kernel = outline.kernel;
@@ -41,8 +42,8 @@ impl Dialect for Wgsl {
             let binding = bindings.next().expect("the range has no end");
             format!("@group(0) @binding({binding}) var<{space}> {name}: {ty};")
         };
-        for (name, Array { element, space, .. }) in outline.arrays() {
-            let element = name_of(element);
+        for (name, Array { element, space, .. }, is_atomic) in outline.arrays() {
+            let element = if is_atomic { "atomic<u32>" } else { name_of(element) };
             let sized = |length: u32| format!("{name}: array<{element}, {}>", length.max(1));
             match space {
                 Space::Buffer { written } => {
@@ -108,6 +109,9 @@ impl Dialect for Wgsl {
         match op {
             Op::Abs => "abs",
             Op::RoundEven => "round",
+            Op::CountOnes => "countOneBits",
+            Op::LeadingZeros => "countLeadingZeros",
+            Op::Approximate(_) => "inverseSqrt",
             _ => "mul_high",
         }
     }
@@ -115,6 +119,19 @@ impl Dialect for Wgsl {
     // A binding has one element type, and kernels mix wide accesses with single ones.
     fn vector_at(_: Array, _: &str, _: &str, _: usize) -> Option<Vector> {
         None
+    }
+
+    fn atomic(op: Atomic, place: &str, _: bool, values: &[String]) -> String {
+        let name = match op {
+            Atomic::Load => return format!("atomicLoad(&{place})"),
+            Atomic::Store => "Store",
+            Atomic::Exchange => "Exchange",
+            Atomic::Add => "Add",
+            Atomic::Minimum => "Min",
+            Atomic::Maximum => "Max",
+            Atomic::Or => "Or",
+        };
+        format!("atomic{name}(&{place}, {})", values[0])
     }
 
     fn barrier(fences_buffers: bool) -> &'static str {
