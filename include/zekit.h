@@ -28,10 +28,6 @@
 #define ZEKIT_H
 
 /* Generated from src/capi by `make header`. Edit that, not this. */
-#define ZEKIT_MAJOR 0
-#define ZEKIT_MINOR 1
-#define ZEKIT_PATCH 0
-
 
 #include <stddef.h>
 #include <stdint.h>
@@ -40,9 +36,9 @@
  * How a call ended. A number keeps its meaning for ever, and later versions may add more.
  */
 enum zekit_status
-#ifdef __cplusplus
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : int32_t
-#endif // __cplusplus
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
     /**
      * The call succeeded.
@@ -106,7 +102,11 @@ enum zekit_status
     ZEKIT_TIMED_OUT = 14,
 };
 #ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum zekit_status zekit_status;
+#else
 typedef int32_t zekit_status;
+#endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
 /**
@@ -178,6 +178,21 @@ typedef struct zekit_recording zekit_recording;
  * Keeps a mapped buffer's address valid, even after the buffer's handle is freed.
  */
 typedef struct zekit_view zekit_view;
+
+/**
+ * Runs operations on arrays, such as sorts and sums, and keeps their scratch, so that a repeated
+ * call allocates nothing. Threads may use it at once. NULL is the default workspace.
+ *
+ * Each operation has a function for the host's arrays, and one that ends in `_buffers`. There an
+ * array is a buffer and an offset in bytes, which is a multiple of 32 and of the device's
+ * "offset_alignment". Counts are in elements, and `element_type` is one of "u32", "i32", "f32",
+ * "u64", "i64" and "f64". What is written may overlap no other array, nor share a buffer with one,
+ * unless the function says that it can work in place.
+ *
+ * A call runs on the device of its buffers. Without any, it runs on the workspace's device, or
+ * the one that ZEKIT_DEVICE names, or else wherever it should finish first.
+ */
+typedef struct zekit_workspace zekit_workspace;
 
 /**
  * Receives one message. `level` is as for zekit_log_set_level, and `source` is the part of zekit
@@ -1069,6 +1084,39 @@ zekit_status zekit_recording_free(zekit_recording *recording);
  * several lines, has no final newline, and lasts until another call fails on this thread.
  */
 const char *zekit_last_error(void);
+
+/**
+ * Makes a workspace, whose calls return when their work is done. With a NULL device, each call
+ * that has no buffers chooses its own.
+ */
+zekit_status zekit_workspace_new(const zekit_device *device, zekit_workspace **workspace);
+
+/**
+ * Makes later calls add their work to `queue`, or for NULL wait for it as at first. A call with an
+ * array on the host always waits. `workspace` may not be NULL. Once the queue is freed, calls fail.
+ */
+zekit_status zekit_workspace_set_queue(zekit_workspace *workspace, zekit_queue *queue);
+
+/**
+ * As zekit_workspace_set_queue, for a recording, which takes only buffers. It keeps working
+ * whatever becomes of the workspace.
+ */
+zekit_status zekit_workspace_set_recording(zekit_workspace *workspace, zekit_recording *recording);
+
+/**
+ * Bytes of scratch, and of devices' copies of the host's arrays, that it keeps for later calls.
+ */
+zekit_status zekit_workspace_scratch_bytes(const zekit_workspace *workspace, size_t *bytes);
+
+/**
+ * Frees that memory. Running calls, queued work and recordings keep what they need.
+ */
+zekit_status zekit_workspace_release(zekit_workspace *workspace);
+
+/**
+ * Frees the handle. Queued work goes on.
+ */
+zekit_status zekit_workspace_free(zekit_workspace *workspace);
 
 #ifdef __cplusplus
 }  // extern "C"

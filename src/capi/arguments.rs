@@ -38,10 +38,18 @@ pub unsafe fn choice<T: Copy>(
 ) -> Outcome<T> {
     // SAFETY: the caller's promise.
     let given = unsafe { text(name, given) }?;
-    choices.iter().find(|choice| choice.0 == given).map(|choice| choice.1).ok_or_else(|| {
-        let known = choices.iter().map(|choice| choice.0).collect::<Vec<_>>().join(", ");
-        Failure::argument(format!("the {name} `{given}` is not one of {known}"))
-    })
+    let found = choices.iter().find(|choice| choice.0 == given).map(|choice| choice.1);
+    found.ok_or_else(|| not_one_of(name, given, choices.iter().map(|choice| choice.0)))
+}
+
+/// The refusal of a string that is none of those `known`.
+pub fn not_one_of<'a>(
+    name: &str,
+    given: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Failure {
+    let known = known.into_iter().collect::<Vec<_>>().join(", ");
+    Failure::argument(format!("the {name} `{given}` is not one of {known}"))
 }
 
 /// A driver's handle or address, from C.
@@ -96,7 +104,7 @@ pub fn check_array<T>(name: &str, start: *const T, length: usize) -> Outcome {
     let fault = match length {
         0 => return Ok(()),
         _ if start.is_null() => "is NULL",
-        _ if !start.is_aligned() => "is not aligned for double",
+        _ if !start.is_aligned() => "is not aligned for its type",
         _ if length > isize::MAX as usize / size_of::<T>() => "cannot be so long",
         _ => return Ok(()),
     };

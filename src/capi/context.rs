@@ -7,7 +7,7 @@ use super::handle;
 use super::status::Outcome;
 use crate::fork::Lock;
 use crate::runtime::Queue;
-use crate::{Device, Result};
+use crate::{Device, Result, Workspace};
 
 /// Each handle holds one, so the last to be freed waits for the queue and closes the device.
 pub struct Context {
@@ -17,6 +17,12 @@ pub struct Context {
 
 /// No context is dropped while this is locked.
 static LIVE: Lock<Vec<Weak<Context>>> = Lock::new(Vec::new());
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        Workspace::leave(&self.device);
+    }
+}
 
 impl Context {
     /// The only one for `device`.

@@ -38,13 +38,22 @@ impl Table {
                 Ok(object) => return Ok(object),
                 Err(_) => format!("is a {kind}"),
             },
-            None if handle == 0 => "is NULL".to_owned(),
+            None if handle == 0 => return Err(null::<T>()),
             None if issued => "was freed".to_owned(),
             None => "did not come from zekit".to_owned(),
         };
-        let message = format!("the handle given as a {} {fault}", T::NAME);
-        Err(Failure { status: zekit_status::ZEKIT_INVALID_HANDLE, message })
+        Err(invalid::<T>(&fault))
     }
+}
+
+fn invalid<T: Object>(fault: &str) -> Failure {
+    let message = format!("the handle given as a {} {fault}", T::NAME);
+    Failure { status: zekit_status::ZEKIT_INVALID_HANDLE, message }
+}
+
+/// The refusal of a NULL handle.
+pub fn null<T: Object>() -> Failure {
+    invalid::<T>("is NULL")
 }
 
 /// Makes an object and writes its new handle to `output`.

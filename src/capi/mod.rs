@@ -26,6 +26,7 @@ mod recording;
 mod slot;
 mod status;
 mod texts;
+mod workspace;
 
 use std::ffi::c_char;
 

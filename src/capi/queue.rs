@@ -27,7 +27,7 @@ use crate::runtime::{Event, Queue, UNTIL_DONE, Work};
 /// function that adds work ends in `event`, which is usually NULL. Otherwise it receives a new
 /// handle for the end of that work, which is then timed.
 pub struct zekit_queue {
-    queue: Queue,
+    pub(super) queue: Queue,
     context: Arc<Context>,
 }
 

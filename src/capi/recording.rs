@@ -34,7 +34,7 @@ impl Object for zekit_recording {
 }
 
 impl zekit_recording {
-    fn add<T>(&self, add: impl FnOnce(&mut Recorder) -> Result<T>) -> Outcome {
+    pub(super) fn add<T>(&self, add: impl FnOnce(&mut Recorder) -> Result<T>) -> Outcome {
         let State::Open(recorder) = &mut *self.state.lock()? else {
             let message = "nothing can be added to a recording after its first replay";
             return Err(Error::InvalidArgument(message.into()).into());

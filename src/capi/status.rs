@@ -77,6 +77,11 @@ thread_local! {
 }
 
 impl Failure {
+    /// The same, saying which argument it is about.
+    pub fn about(self, name: &str) -> Self {
+        Self { message: format!("`{name}`: {}", self.message), ..self }
+    }
+
     /// A wrong argument.
     pub fn argument(message: String) -> Self {
         Error::InvalidArgument(message).into()
