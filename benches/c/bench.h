@@ -37,6 +37,7 @@ typedef struct {
     int runs;
 } Timing;
 
+_Noreturn void refuse(const char *what, const char *text);
 _Noreturn void fail(const char *message);
 void must(zekit_status status);
 double now(void);
@@ -64,6 +65,8 @@ int representative(const double *seconds, int count, const Result *result);
 void line_open(const char *workload, const char *variant, double seconds, const char *device);
 /* As line_open, with the fields of a search. */
 void line_begin(const char *workload, const char *variant, Job job, Result result, Timing timing);
+void line_text(const char *key, const char *text);
+void line_count(const char *key, uint64_t count);
 void line_number(const char *key, double value);
 void line_end(void);
 

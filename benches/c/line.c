@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-static void line_text(const char *key, const char *text) {
+void line_text(const char *key, const char *text) {
     printf(", \"%s\": \"", key);
     for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
         if (*c < ' ' || *c == '"' || *c == '\\')
@@ -15,7 +15,7 @@ static void line_text(const char *key, const char *text) {
     putchar('"');
 }
 
-static void line_count(const char *key, uint64_t count) {
+void line_count(const char *key, uint64_t count) {
     printf(", \"%s\": %" PRIu64, key, count);
 }
 

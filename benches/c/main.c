@@ -1,5 +1,5 @@
 /* The workloads and the command line. */
-#include "bench.h"
+#include "arrays.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -192,7 +192,7 @@ static const struct {
     {"shapes", shapes, 0, JOB(NULL, NULL, 0, 0, 0)},
 };
 
-static _Noreturn void refuse(const char *what, const char *text) {
+_Noreturn void refuse(const char *what, const char *text) {
     fprintf(stderr, "zekit-bench: `%s` is not %s; try --help\n", text, what);
     exit(2);
 }
@@ -206,7 +206,7 @@ static size_t parse_count(const char *text) {
 }
 
 /* Returns the overrides. `once` is set in a process that first-result started. */
-static Job parse_options(const char **once) {
+static Job parse_options(const char **once, Request *request) {
     static const struct option options[] = {
         {"algorithm", required_argument, NULL, 'a'},
         {"formula", required_argument, NULL, 'f'},
@@ -216,6 +216,11 @@ static Job parse_options(const char **once) {
         {"generations", required_argument, NULL, 'g'},
         {"device", required_argument, NULL, 'd'},
         {"threads", required_argument, NULL, 't'},
+        {"count", required_argument, NULL, 'c'},
+        {"variant", required_argument, NULL, 'v'},
+        {"input", required_argument, NULL, 'i'},
+        {"arrays", required_argument, NULL, 'm'},
+        {"sweep", no_argument, NULL, 's'},
         {"answer-once", required_argument, NULL, 'o'},
         {"help", no_argument, NULL, 'h'},
         {NULL, 0, NULL, 0},
@@ -233,7 +238,15 @@ static Job parse_options(const char **once) {
         case 'd': job.device = optarg; break;
         case 't': job.threads = parse_count(optarg); break;
         case 'o': *once = optarg; break;
-        case 'h': fputs(usage, stdout); exit(0);
+        case 'c': request->count = parse_count(optarg); break;
+        case 'v': request->variant = optarg; break;
+        case 'i': request->input = optarg; break;
+        case 'm': request->arrays = optarg; break;
+        case 's': request->is_sweep = 1; break;
+        case 'h':
+            fputs(usage, stdout);
+            print_array_usage();
+            exit(0);
         default: exit(2);
         }
     }
@@ -246,7 +259,9 @@ int main(int argc, char **argv) {
     arguments = argv;
     argument_count = argc;
     const char *once = NULL;
-    Job overrides = parse_options(&once);
+    Request request = {0};
+    Job overrides = parse_options(&once, &request);
+    check_request(request);
     if (once) {
         Job job = workloads[0].job;
         job.formula = once;
@@ -258,11 +273,14 @@ int main(int argc, char **argv) {
     for (int i = optind; i < argc; i++) {
         size_t w = 0;
         while (w < COUNT(workloads) && strcmp(workloads[w].name, argv[i])) w++;
-        if (w == COUNT(workloads)) refuse("a workload", argv[i]);
-        named[w] = 1;
+        if (w < COUNT(workloads))
+            named[w] = 1;
+        else if (!is_array_workload(argv[i]))
+            refuse("a workload", argv[i]);
     }
     for (size_t w = 0; w < COUNT(workloads); w++)
         if (optind < argc ? named[w] : workloads[w].by_default)
             workloads[w].measure(workloads[w].name, workloads[w].job, overrides);
+    run_array_workloads(argv + optind, argc - optind, request, overrides);
     return 0;
 }
