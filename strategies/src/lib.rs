@@ -4,11 +4,13 @@
 //! of devices, formulas or clocks, so a run is the same wherever its points are evaluated and
 //! however it is paused.
 
+pub mod cma;
 mod outcome;
 mod random;
 mod space;
 mod strategy;
 
+pub use cma::{Cma, CmaOptions};
 pub use outcome::{Outcomes, Score};
 pub use random::Random;
 pub use space::{Axis, Grid, Space};

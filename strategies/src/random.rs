@@ -1,15 +1,17 @@
 //! Random numbers that have the same bits everywhere, and whose state is one counter.
 
-use std::f64::consts::{PI, TAU};
+use std::f64::consts::PI;
 use std::num::Wrapping;
 
 use zekit_checkpoint::{Archive, Damage};
 use zekit_compiler::math::Function;
-use zekit_compiler::philox::{Grid, philox};
+use zekit_compiler::philox::{self, Grid, philox};
 use zekit_compiler::simd::Level;
 
 /// Calls of Philox that a fill makes at once.
 const CALLS: usize = 96;
+/// Words that become normals together.
+const UNIT: usize = 64;
 
 /// A stream of Philox4x32-10.
 ///
@@ -22,13 +24,21 @@ pub struct Random {
     /// The call that an odd position is in the middle of.
     words: [u32; 4],
     grid: Grid,
+    level: Level,
 }
 
 impl Random {
     /// Streams that differ in `seed` or `stream` are independent. `level` changes no result.
     pub fn new(seed: u64, stream: u32, level: Level) -> Self {
         let key = [seed as u32, (seed >> 32) as u32];
-        Self { key, stream, position: 0, words: [0; 4], grid: Grid::new(level, CALLS, CALLS) }
+        Self {
+            key,
+            stream,
+            position: 0,
+            words: [0; 4],
+            grid: Grid::new(level, CALLS, CALLS),
+            level,
+        }
     }
 
     /// 64 random bits.
@@ -56,8 +66,8 @@ impl Random {
 
     /// Standard normal.
     pub fn normal(&mut self) -> f64 {
-        let radius = (-2.0 * Function::Log.apply(1.0 - self.uniform(), 0.0)).sqrt();
-        radius * Function::Cos.apply(TAU * self.uniform(), 0.0)
+        let [a, b] = [self.bits(), self.bits()];
+        philox::normal::<f64>([a, a >> 32, b, b >> 32].map(|word| Wrapping(word as u32)))[0]
     }
 
     /// Standard Cauchy, and always finite.
@@ -74,7 +84,19 @@ impl Random {
 
     /// Overwrites `normals` with standard normals, many times as fast as [`normal`](Self::normal).
     pub fn fill_normal(&mut self, normals: &mut [f32]) {
-        normals.fill_with(|| self.normal() as f32);
+        let level = self.level;
+        for normals in normals.chunks_mut(4 * CALLS) {
+            let words = self.block(normals.len().next_multiple_of(UNIT));
+            level.run(
+                #[inline(always)]
+                || {
+                    for (words, normals) in words.as_chunks().0.iter().zip(normals.chunks_mut(UNIT))
+                    {
+                        normals.copy_from_slice(&unit_of_normals(words)[..normals.len()]);
+                    }
+                },
+            );
+        }
     }
 
     /// Saves its position as `random`, or restores it into a stream that was made alike.
@@ -101,4 +123,20 @@ impl Random {
         self.position = self.position.wrapping_add(2);
         &self.grid.fill(counter, self.key, count.div_ceil(4)).as_flattened()[..count]
     }
+}
+
+/// All words are alike, so each four are taken from as far apart as lets vectors load them whole.
+#[inline(always)]
+fn unit_of_normals(words: &[u32; UNIT]) -> [f32; UNIT] {
+    const QUARTER: usize = UNIT / 4;
+    let mut normals = [0.0; UNIT];
+    for lane in 0..QUARTER {
+        let four = philox::normal::<f32>(std::array::from_fn(|part| {
+            Wrapping(words[part * QUARTER + lane])
+        }));
+        for (part, normal) in four.into_iter().enumerate() {
+            normals[part * QUARTER + lane] = normal;
+        }
+    }
+    normals
 }

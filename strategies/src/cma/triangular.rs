@@ -1,0 +1,203 @@
+//! The few things that are done with lower triangular matrices in f64.
+//!
+//! These are not left to a general library, which would allocate while it multiplies.
+
+use std::array::from_fn;
+
+/// The sides of a tile, whose sums stay in registers.
+const HEIGHT: usize = 8;
+const WIDTH: usize = 4;
+
+type Piece = [f64; HEIGHT];
+
+/// A lower triangular matrix by columns, with zeros above its diagonal and up to whole tiles.
+pub struct Lower {
+    n: usize,
+    /// Pieces in a column.
+    pieces: usize,
+    entries: Vec<Piece>,
+}
+
+impl Lower {
+    pub fn identity(n: usize) -> Self {
+        let pieces = n.div_ceil(HEIGHT);
+        let mut matrix = Self { n, pieces, entries: vec![[0.0; HEIGHT]; pieces * pieces * HEIGHT] };
+        (0..n).for_each(|index| matrix.column_mut(index)[index] = 1.0);
+        matrix
+    }
+
+    #[inline(always)]
+    pub fn column(&self, index: usize) -> &[f64] {
+        &self.entries[index * self.pieces..].as_flattened()[..self.n]
+    }
+
+    #[inline(always)]
+    pub fn column_mut(&mut self, index: usize) -> &mut [f64] {
+        &mut self.entries[index * self.pieces..].as_flattened_mut()[..self.n]
+    }
+
+    /// Replaces the lower triangle of a symmetric matrix with its Cholesky factor. Gives up if a
+    /// pivot would be below `least`.
+    #[inline(always)]
+    pub fn factorise(&mut self, least: f64) -> bool {
+        let pieces = self.pieces;
+        for first in (0..self.n).step_by(WIDTH) {
+            let top = first / HEIGHT;
+            for piece in top..pieces {
+                let sums: [Piece; WIDTH] = self.combine(
+                    piece,
+                    0..first,
+                    #[inline(always)]
+                    |inner| {
+                        from_fn(|column| {
+                            self.entries[inner * pieces + top]
+                                [first % HEIGHT / WIDTH * WIDTH + column]
+                        })
+                    },
+                );
+                for (column, sum) in (first..).zip(sums) {
+                    add_multiple(&mut self.entries[column * pieces + piece], sum, -1.0);
+                }
+            }
+            let end = self.n.min(first + WIDTH);
+            for column in first..end {
+                let square = self.column(column)[column];
+                if square.is_nan() || square < least * least {
+                    return false;
+                }
+                let (done, later) = self.entries.split_at_mut((column + 1) * pieces);
+                let (done, scale) = (&mut done[column * pieces + top..], 1.0 / square.sqrt());
+                done[0] = from_fn(|row| if row < column % HEIGHT { 0.0 } else { done[0][row] });
+                done.iter_mut().for_each(|piece| *piece = piece.map(|entry| entry * scale));
+                for next in column + 1..end {
+                    let factor = -done[0][next % HEIGHT];
+                    for (piece, &done) in
+                        later[(next - column - 1) * pieces + top..].iter_mut().zip(&*done)
+                    {
+                        add_multiple(piece, done, factor);
+                    }
+                }
+            }
+        }
+        true
+    }
+
+    /// Multiplies it by `other`, from the right.
+    #[inline(always)]
+    pub fn multiply_by(&mut self, other: &Self) {
+        let side = self.pieces * HEIGHT;
+        for first in (0..self.n).step_by(WIDTH) {
+            let columns: [_; WIDTH] = from_fn(|column| {
+                &other.entries.as_flattened()[(first + column) * side..][..self.n]
+            });
+            for piece in first / HEIGHT..self.pieces {
+                let inners = first..self.n.min((piece + 1) * HEIGHT);
+                let sums: [Piece; WIDTH] = self.combine(
+                    piece,
+                    inners,
+                    #[inline(always)]
+                    |inner| from_fn(|column| columns[column][inner]),
+                );
+                for (column, sum) in (first..).zip(sums) {
+                    self.entries[column * self.pieces + piece] = sum;
+                }
+            }
+        }
+    }
+
+    /// Replaces `vector` with the matrix times it.
+    #[inline(always)]
+    pub fn apply(&self, vector: &mut [f64]) {
+        for piece in (0..self.pieces).rev() {
+            let end = self.n.min((piece + 1) * HEIGHT);
+            let [sum] = self.combine(
+                piece,
+                0..end,
+                #[inline(always)]
+                |inner| [vector[inner]],
+            );
+            vector[piece * HEIGHT..end].iter_mut().zip(sum).for_each(|(entry, sum)| *entry = sum);
+        }
+    }
+
+    /// Gives each row the length 1, and multiplies `lengths` by what they were.
+    #[inline(always)]
+    pub fn normalise_rows(&mut self, lengths: &mut [f64]) {
+        for (piece, lengths) in lengths.chunks_mut(HEIGHT).enumerate() {
+            let (pieces, end) = (self.pieces, piece * HEIGHT + lengths.len());
+            let mut squares = [f64::MIN_POSITIVE; HEIGHT];
+            for column in 0..end {
+                let entries = self.entries[column * pieces + piece];
+                squares = from_fn(|row| squares[row] + entries[row] * entries[row]);
+            }
+            let norms = squares.map(f64::sqrt);
+            let scales = norms.map(|norm| 1.0 / norm);
+            for column in 0..end {
+                let entries = &mut self.entries[column * pieces + piece];
+                *entries = from_fn(|row| entries[row] * scales[row]);
+            }
+            lengths.iter_mut().zip(norms).for_each(|(length, norm)| *length *= norm);
+        }
+    }
+
+    /// The ratio of its greatest singular value to its least, from below. This takes one step of
+    /// the power method for each, from the unit vectors that the last call left.
+    #[inline(always)]
+    pub fn condition(&self, longest: &mut [f64], shortest: &mut [f64]) -> f64 {
+        for index in 0..self.n {
+            let column = &self.column(index)[index..];
+            longest[index] = dot(column, &longest[index..]);
+            let solved = shortest[index] / column[0];
+            shortest[index..]
+                .iter_mut()
+                .zip(column)
+                .for_each(|(rest, entry)| *rest -= solved * entry);
+            shortest[index] = solved;
+        }
+        self.apply(longest);
+        for index in (0..self.n).rev() {
+            let column = &self.column(index)[index..];
+            shortest[index] =
+                (shortest[index] - dot(&column[1..], &shortest[index + 1..])) / column[0];
+        }
+        (normalise(longest) * normalise(shortest)).sqrt()
+    }
+
+    /// Sums of one piece of the columns `inners`, each with its own factors.
+    #[inline(always)]
+    fn combine<const SUMS: usize>(
+        &self,
+        piece: usize,
+        inners: std::ops::Range<usize>,
+        factors: impl Fn(usize) -> [f64; SUMS],
+    ) -> [Piece; SUMS] {
+        let mut sums = [[0.0; HEIGHT]; SUMS];
+        for inner in inners {
+            let (entries, factors) = (self.entries[inner * self.pieces + piece], factors(inner));
+            for sum in 0..SUMS {
+                add_multiple(&mut sums[sum], entries, factors[sum]);
+            }
+        }
+        sums
+    }
+}
+
+#[inline(always)]
+fn add_multiple(sum: &mut Piece, entries: Piece, factor: f64) {
+    for row in 0..HEIGHT {
+        sum[row] += entries[row] * factor;
+    }
+}
+
+#[inline(always)]
+pub fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+/// Gives `vector` the length 1, and returns what that was.
+#[inline(always)]
+fn normalise(vector: &mut [f64]) -> f64 {
+    let length = dot(vector, vector).sqrt();
+    vector.iter_mut().for_each(|entry| *entry /= length);
+    length
+}
