@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock, Weak};
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use support::{METHODS, RASTRIGIN, boxed, log_calls, optimizer, outcome, problem};
+use support::{METHODS, RASTRIGIN, assert_refused, boxed, log_calls, optimizer, outcome, problem};
 use zekit::optimize::{Optimizer, Precision, Problem, Stop, Tuning, Workplace};
 use zekit::{Device, Error};
 
@@ -16,11 +16,6 @@ fn each_method(problem: &Problem, options: &str, check: impl Fn(&Optimizer)) {
     for method in METHODS {
         check(&optimizer(&Device::host().unwrap(), problem, method, options));
     }
-}
-
-fn refused<T>(result: zekit::Result<T>, cause: &str) {
-    let message = result.err().expect(cause).to_string();
-    assert!(message.contains(cause), "{message}");
 }
 
 fn two_variables(a: [f64; 2], b: [f64; 2]) -> Problem {
@@ -47,7 +42,7 @@ fn nan_ranks_below_every_number() {
 fn only_nan_is_no_success() {
     each_method(&problem("sqrt(-1 - x^2)", 1, 0.0, 1.0), "evaluations=200", |run| {
         assert!(matches!(run.run(), Err(Error::NoValidPoint(_))));
-        refused(run.best(), "NaN at all 192 points");
+        assert_refused(run.best(), "NaN at all 192 points");
         assert_eq!(run.progress().stop, Some(Stop::Evaluations));
     });
 }
@@ -179,16 +174,16 @@ fn a_new_seed_discards_part_of_a_first_population() {
 #[test]
 fn bad_bounds_are_refused_by_name() {
     let add = |lower, upper| Problem::new().add_variable("depth", 1, lower, upper);
-    refused(add(0.0, f64::INFINITY), "`depth`, 0.0 and inf, must be finite");
-    refused(add(2.0, 1.0), "`depth`, 2.0 and 1.0, are the wrong way round");
-    refused(add(f64::NAN, 1.0), "`depth`, NaN and 1.0, must be numbers");
-    refused(add(f64::MIN, f64::MAX), "too far apart");
-    refused(boxed(2, 0.0, 1.0).set_bounds("x", &[0.0, 2.0], &[1.0, 1.0]), "`x[1]`");
+    assert_refused(add(0.0, f64::INFINITY), "`depth`, 0.0 and inf, must be finite");
+    assert_refused(add(2.0, 1.0), "`depth`, 2.0 and 1.0, are the wrong way round");
+    assert_refused(add(f64::NAN, 1.0), "`depth`, NaN and 1.0, must be numbers");
+    assert_refused(add(f64::MIN, f64::MAX), "too far apart");
+    assert_refused(boxed(2, 0.0, 1.0).set_bounds("x", &[0.0, 2.0], &[1.0, 1.0]), "`x[1]`");
     for (lower, upper, cause) in
         [(1.7e9, 1.7e9 + 10.0, "too close together for f32"), (0.0, 1e39, "too large for f32")]
     {
         each_method(&problem("x", 1, lower, upper), "precision=f32", |run| {
-            refused(run.run(), cause)
+            assert_refused(run.run(), cause)
         });
     }
 }
@@ -196,27 +191,27 @@ fn bad_bounds_are_refused_by_name() {
 #[test]
 fn bad_options_are_refused_and_change_nothing() {
     each_method(&problem("x", 1, 0.0, 1.0), "generations=2", |run| {
-        refused(run.set("populaton", 5.0), "did you mean `population`?");
-        refused(run.set("population", 4.5), "a whole number from 1");
-        refused(run.set("seconds", f64::NAN), "a number from 0");
-        refused(run.set_text("precision", "half"), "one of auto, f32, f64");
-        refused(run.set_text("seed", "9007199254740993"), "a whole number");
+        assert_refused(run.set("populaton", 5.0), "did you mean `population`?");
+        assert_refused(run.set("population", 4.5), "a whole number from 1");
+        assert_refused(run.set("seconds", f64::NAN), "a number from 0");
+        assert_refused(run.set_text("precision", "half"), "one of auto, f32, f64");
+        assert_refused(run.set_text("seed", "9007199254740993"), "a whole number");
         run.set("population", 1.0).unwrap();
-        refused(run.run(), "a population of at least");
+        assert_refused(run.run(), "a population of at least");
         run.set("population", 10.0).unwrap();
         run.set("evaluations", 9.0).unwrap();
-        refused(run.run(), "9 evaluations do not cover a first population of 10");
+        assert_refused(run.run(), "9 evaluations do not cover a first population of 10");
         run.set_text("evaluations", "none").unwrap();
         run.run().unwrap();
-        refused(run.set("population", 11.0), "cannot change once a run has begun");
+        assert_refused(run.set("population", 11.0), "cannot change once a run has begun");
         assert_eq!(run.progress().evaluations, 30);
         run.reset().unwrap();
         run.set("population", 11.0).unwrap();
         run.run().unwrap();
         assert_eq!(run.progress().evaluations, 33);
     });
-    refused(Optimizer::new(None, &problem("x", 1, 0.0, 1.0), "psa"), "did you mean `pso`?");
-    refused(Optimizer::new(None, &boxed(1, 0.0, 1.0), "pso"), "no objective");
+    assert_refused(Optimizer::new(None, &problem("x", 1, 0.0, 1.0), "psa"), "did you mean `pso`?");
+    assert_refused(Optimizer::new(None, &boxed(1, 0.0, 1.0), "pso"), "no objective");
 }
 
 #[test]

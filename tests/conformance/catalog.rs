@@ -10,7 +10,7 @@ use zekit::runtime::{Argument, Buffer, BuildOptions, Format, Grid, Kernel, Work}
 use zekit::{Device, Error};
 use zekit_compiler::philox::philox;
 
-use crate::support::Random;
+use crate::support::{Random, assert_refused};
 use crate::{devices, label, reference};
 
 const FUNCTIONS: [(&str, &str); 5] = [
@@ -197,14 +197,6 @@ fn both_ways(device: &Device, name: &str) -> [Kernel; 2] {
     let bytes = catalog::spirv(name, Some("bmg-g21")).unwrap();
     let module = device.build(Format::Spirv, bytes, &BuildOptions::default()).unwrap();
     [load(device, name), module.kernel(name).unwrap()]
-}
-
-#[track_caller]
-fn assert_refused<T>(result: zekit::Result<T>, words: &str) {
-    match result {
-        Err(Error::InvalidArgument(message)) => assert!(message.contains(words), "{message}"),
-        other => panic!("expected a refusal with {words:?}, not {:?}", other.err()),
-    }
 }
 
 #[test]

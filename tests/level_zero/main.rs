@@ -14,6 +14,7 @@ mod queues;
 #[path = "../support/mod.rs"]
 mod support;
 mod tour;
+mod workspace;
 
 use bytemuck::Pod;
 use zekit::optimize::Optimizer;

@@ -4,7 +4,7 @@ use zekit::optimize::Precision;
 use zekit::runtime::{Argument, BuildOptions, Format, Grid, Module, Placement, Work};
 use zekit::{Device, Error, Result};
 
-use crate::support::outcome;
+use crate::support::{assert_refused, outcome};
 use crate::{FAULT, build, child, contents, gpu, search, square};
 
 /// Runs a kernel whose first argument is `count` zeros, and gives what it left there.
@@ -27,12 +27,6 @@ fn linear(items: usize) -> (usize, Grid) {
 /// Runs `check` on `user.cl`, in a child.
 fn with_user_module(check: impl FnOnce(&Module)) {
     child::program(|| check(&build(&gpu().unwrap(), "user").unwrap())).pass("tgllp", &[]);
-}
-
-#[track_caller]
-fn assert_refused<T>(outcome: Result<T>, reason: &str) {
-    let error = outcome.err().expect("it should be refused").to_string();
-    assert!(error.contains(reason), "{error}");
 }
 
 #[test]

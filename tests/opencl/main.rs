@@ -3,6 +3,8 @@
 
 mod failures;
 mod rig;
+#[path = "../support/mod.rs"]
+mod support;
 
 use std::ptr::null_mut;
 use std::time::Duration;
@@ -13,15 +15,9 @@ use zekit_compiler::inspect::{Format, ParameterKind, ValueClass};
 use zekit_compiler::trace::{self, Memory};
 
 use rig::{LONG, adapter, at, build, isolated, launch, on_pocl, read, run, symbol};
+use support::assert_refused;
 
 const NUMBER: &str = "kernel void number(global uint *x, uint first) { x[get_global_id(0)] = first + get_global_id(0); }";
-
-fn refusal<T>(outcome: zekit::Result<T>) -> String {
-    match outcome.map(drop) {
-        Err(Error::InvalidArgument(text) | Error::Unsupported(text)) => text,
-        other => panic!("{other:?} is no refusal"),
-    }
-}
 
 #[test]
 #[ignore = "needs PoCL under ZEKIT_TOOLS"]
@@ -126,10 +122,10 @@ fn a_callers_context_queue_and_sub_buffer_are_used_and_survive() {
 
             assert!(adapter.adopt(NativeDevice { device: 0, ..native }).unwrap().is_none());
             let device = adapter.adopt(native).unwrap().unwrap();
-            assert!(refusal(device.wrap_queue(unordered)).contains("out of order"));
-            assert!(refusal(stranger.wrap_queue(plain)).contains("another context"));
-            assert!(refusal(stranger.wrap(part, 4)).contains("another context"));
-            assert!(refusal(device.wrap(part, 2 * step + 1)).contains("holds"));
+            assert_refused(device.wrap_queue(unordered), "out of order");
+            assert_refused(stranger.wrap_queue(plain), "another context");
+            assert_refused(stranger.wrap(part, 4), "another context");
+            assert_refused(device.wrap(part, 2 * step + 1), "holds");
 
             let (mut queue, x) =
                 (device.wrap_queue(plain).unwrap(), device.wrap(part, 2 * step).unwrap());
@@ -137,7 +133,7 @@ fn a_callers_context_queue_and_sub_buffer_are_used_and_survive() {
             let arguments =
                 [Argument::Buffer(at(&*x, step)), Argument::Value(bytemuck::bytes_of(&7))];
             let command = launch(&*program, 2, &arguments);
-            assert!(refusal(queue.submit(Work::Command(command), true)).contains("PROFILING"));
+            assert_refused(queue.submit(Work::Command(command), true), "PROFILING");
             run(&mut *queue, command).unwrap();
             drop((queue, x, program, device));
 

@@ -3,19 +3,19 @@
 
 use std::sync::{Arc, Mutex};
 
-use zekit::Device;
 use zekit::optimize::{Optimizer, Problem};
+use zekit::{Device, Error};
 
 pub const RASTRIGIN: &str = "sum(x^2 - 10*cos(2*pi*x) + 10)";
 /// Each algorithm, with the options that choose a kernel of its own.
 pub const METHODS: [(&str, &str); 3] = [("pso", ""), ("pso", "topology=ring"), ("de", "")];
 
-/// Asserts that a call failed, with a message that has `cause` in it. Returns the error.
+/// Asserts that a call was refused, with a message that has `cause` in it.
 #[track_caller]
-pub fn assert_refused<T>(result: zekit::Result<T>, cause: &str) -> zekit::Error {
+pub fn assert_refused<T>(result: zekit::Result<T>, cause: &str) {
     let Err(error) = result else { panic!("expected a refusal with {cause:?}") };
-    assert!(error.to_string().contains(cause), "expected {cause:?} in: {error}");
-    error
+    let is_fault = matches!(error, Error::Internal(_) | Error::Driver(_) | Error::DeviceLost(_));
+    assert!(!is_fault && error.to_string().contains(cause), "expected {cause:?}, not {error:?}");
 }
 
 pub fn boxed(dimensions: usize, lower: f64, upper: f64) -> Problem {

@@ -4,7 +4,8 @@ use zekit::Error;
 use zekit::runtime::{Argument, Grid, Placement, UNTIL_DONE, Work};
 use zekit_compiler::trace::{self, Memory};
 
-use super::{PLACEMENTS, contents, refused, reverse_and_scale, scale};
+use super::{PLACEMENTS, contents, reverse_and_scale, scale};
+use crate::support::assert_refused;
 use crate::{devices, label, reference};
 
 fn noise(bytes: usize) -> Vec<u8> {
@@ -108,18 +109,21 @@ fn a_view_keeps_its_buffer_and_its_address_across_launches() {
 fn wrong_ranges_and_sizes_are_refused() {
     for device in devices() {
         let [a, b] = [(); 2].map(|()| device.buffer(256, Placement::Device).unwrap());
-        refused(a.copy_to(1, (&b, 0), 256), "256 bytes at offset 1 do not fit in a buffer of 256");
-        refused(a.copy_to(0, (&a, 99), 100), "overlap");
-        refused(a.write(usize::MAX, &[0_u8; 2]), "do not fit");
-        refused(a.read(257, &mut [0_u8; 0]), "do not fit");
-        refused(a.fill(0, 12, &[0; 3]), "not 3");
-        refused(a.fill(0, 0, &[]), "not 0");
-        refused(a.fill(2, 8, &[0; 4]), "must divide the offset, 2,");
-        refused(a.map(), "cannot be mapped");
-        refused(device.buffer(0, Placement::Device), "at least one byte");
-        refused(device.buffer(usize::MAX, Placement::Device), "is more than");
+        assert_refused(
+            a.copy_to(1, (&b, 0), 256),
+            "256 bytes at offset 1 do not fit in a buffer of 256",
+        );
+        assert_refused(a.copy_to(0, (&a, 99), 100), "overlap");
+        assert_refused(a.write(usize::MAX, &[0_u8; 2]), "do not fit");
+        assert_refused(a.read(257, &mut [0_u8; 0]), "do not fit");
+        assert_refused(a.fill(0, 12, &[0; 3]), "not 3");
+        assert_refused(a.fill(0, 0, &[]), "not 0");
+        assert_refused(a.fill(2, 8, &[0; 4]), "must divide the offset, 2,");
+        assert_refused(a.map(), "cannot be mapped");
+        assert_refused(device.buffer(0, Placement::Device), "at least one byte");
+        assert_refused(device.buffer(usize::MAX, Placement::Device), "is more than");
         // SAFETY: null is never followed.
-        refused(unsafe { device.wrap_buffer(0, 4) }, "null");
+        assert_refused(unsafe { device.wrap_buffer(0, 4) }, "null");
     }
 }
 

@@ -4,7 +4,8 @@ use zekit::runtime::{Argument, Grid};
 use zekit_compiler::number::Number;
 use zekit_compiler::trace::{self, Memory};
 
-use super::{contents, refused, reverse_and_scale};
+use super::{contents, reverse_and_scale};
+use crate::support::assert_refused;
 use crate::{devices, label, reference};
 
 #[test]
@@ -17,11 +18,14 @@ fn a_required_group_size_is_honoured_and_no_item_is_dropped_or_added() {
             |items, group_size| queue.launch(&kernel, Grid { items, group_size }, &arguments);
         launch([640, 1, 1], None).unwrap();
         launch([704, 0, 1], None).unwrap();
-        refused(launch([650, 1, 1], None), "divide the 650 work-items along axis 0: launch 704");
-        refused(launch([640, 1, 1], Some([128, 1, 1])), "requires groups of 64, not 128");
-        refused(launch([64, 2, 1], None), "one axis, not over 64 x 2");
-        refused(launch([1 << 60, 1, 1], None), "18014398509481984 groups of 64");
-        refused(launch([u64::MAX, 1, 1], None), "launch 18446744073709551616");
+        assert_refused(
+            launch([650, 1, 1], None),
+            "divide the 650 work-items along axis 0: launch 704",
+        );
+        assert_refused(launch([640, 1, 1], Some([128, 1, 1])), "requires groups of 64, not 128");
+        assert_refused(launch([64, 2, 1], None), "one axis, not over 64 x 2");
+        assert_refused(launch([1 << 60, 1, 1], None), "18014398509481984 groups of 64");
+        assert_refused(launch([u64::MAX, 1, 1], None), "launch 18446744073709551616");
         assert!(contents::<u32>(&to) == [&[5; 640][..], &[0; 64]].concat(), "{}", label(&device));
     }
 }
@@ -66,11 +70,14 @@ fn wrong_arguments_are_refused_before_a_driver_sees_them() {
             cases.push((vec![Argument::Buffer(&buffers[0], 1), b, word], "needs a multiple of"));
         }
         for (arguments, cause) in cases {
-            refused(queue.launch(&kernel, grid, &arguments), cause);
-            refused(device.recorder().launch(&kernel, grid, &arguments), cause);
+            assert_refused(queue.launch(&kernel, grid, &arguments), cause);
+            assert_refused(device.recorder().launch(&kernel, grid, &arguments), cause);
         }
-        refused(queue.launch(&foreign_kernel, grid, &[a, b, word]), "kernel belongs to another");
-        refused(device.load(trace::kernel("wide", 1 << 20, || {})), "work-items");
+        assert_refused(
+            queue.launch(&foreign_kernel, grid, &[a, b, word]),
+            "kernel belongs to another",
+        );
+        assert_refused(device.load(trace::kernel("wide", 1 << 20, || {})), "work-items");
     }
 }
 

@@ -12,6 +12,7 @@ use zekit::{Device, Error};
 use zekit_compiler::ir::{self, Scope};
 use zekit_compiler::trace::{self, Memory};
 
+use crate::support::assert_refused;
 use crate::{devices, label};
 
 const PLACEMENTS: [Placement; 3] = [Placement::Device, Placement::Host, Placement::Shared];
@@ -40,12 +41,6 @@ fn contents<T: Pod>(buffer: &Buffer) -> Vec<T> {
     contents
 }
 
-#[track_caller]
-fn refused<T>(result: zekit::Result<T>, cause: &str) {
-    let message = result.err().expect(cause).to_string();
-    assert!(message.contains(cause), "{message}");
-}
-
 #[test]
 fn devices_are_opened_by_selector_or_by_need() {
     let (listed, all) = (runtime::devices(), runtime::all_devices());
@@ -60,8 +55,8 @@ fn devices_are_opened_by_selector_or_by_need() {
     assert!(Device::open(&default.info().selector).unwrap().is(&default));
     let refusal = Device::open_for(Needs { f64: false, memory: u64::MAX });
     assert!(matches!(refusal, Err(Error::NoDevice(why)) if why.contains("bytes of memory, not")));
-    refused(Device::open("cpu:9"), "no cpu:9");
-    refused(Device::open("tpu"), "use one of");
+    assert_refused(Device::open("cpu:9"), "no cpu:9");
+    assert_refused(Device::open("tpu"), "use one of");
 }
 
 #[test]

@@ -7,7 +7,8 @@ use zekit::runtime::{Argument, BuildOptions, Format, Grid, Module, Placement, Wo
 use zekit::{Device, Error};
 use zekit_compiler::emit::spirv;
 
-use super::{contents, refused, reverse_and_scale, scale};
+use super::{contents, reverse_and_scale, scale};
+use crate::support::assert_refused;
 use crate::{devices, label};
 
 const SOURCES: [(Format, &str); 2] =
@@ -37,7 +38,7 @@ fn numbers_of_every_size_and_structures_are_passed() {
 
     for module in modules() {
         let (device, kernel) = (module.device().clone(), module.kernel("values").unwrap());
-        refused(module.kernel("value"), "`values`");
+        assert_refused(module.kernel("value"), "`values`");
         drop(module);
         let out = device.buffer(64, Placement::Device).unwrap();
         let mut arguments = [
@@ -54,7 +55,7 @@ fn numbers_of_every_size_and_structures_are_passed() {
         assert_eq!(contents::<u64>(&out), expected, "{}", label(&device));
         arguments[3] = Argument::value(&0_u16);
         let launch = Work::launch(&kernel, Grid::linear(1), &arguments);
-        refused(device.run(launch), "of 4 bytes, not a value of 2 bytes");
+        assert_refused(device.run(launch), "of 4 bytes, not a value of 2 bytes");
     }
 }
 
@@ -72,7 +73,7 @@ fn local_memory_is_sized_by_the_launch_and_a_required_group_size_is_used() {
         };
         reverse(256).unwrap();
         let limit = device.properties().local_memory;
-        refused(reverse(limit + 1), &format!("local memory, and the limit is {limit}"));
+        assert_refused(reverse(limit + 1), &format!("local memory, and the limit is {limit}"));
         let expected: Vec<u32> = (0..640).map(|at| at ^ 63).collect();
         assert_eq!(contents::<u32>(&data), expected, "{}", label(device));
     }
@@ -96,9 +97,12 @@ fn each_item_of_a_grid_runs_exactly_once() {
             let expected = (0..width * height * depth).map(code).chain([0]).collect();
             assert!(launch(items, group_size) == Ok(expected), "{}", label(device));
         }
-        refused(launch([12, 10, 6], Some([4, 4, 2])), "10 work-items along axis 1: launch 12");
-        refused(launch([12, 10, 6], Some([4, 0, 2])), "not 4 x 0 x 2");
-        refused(launch([12, 10, 6], Some([u32::MAX; 3])), "work-items, not 4294967295 x");
+        assert_refused(
+            launch([12, 10, 6], Some([4, 4, 2])),
+            "10 work-items along axis 1: launch 12",
+        );
+        assert_refused(launch([12, 10, 6], Some([4, 0, 2])), "not 4 x 0 x 2");
+        assert_refused(launch([12, 10, 6], Some([u32::MAX; 3])), "work-items, not 4294967295 x");
     }
 }
 
@@ -109,7 +113,7 @@ fn spirv_builds_from_a_file_and_again_from_its_native_binary() {
     std::fs::write(&path, &bytes).unwrap();
     let options = BuildOptions { options: spirv::BUILD_OPTIONS.into(), constants: Vec::new() };
     for device in devices() {
-        refused(device.build_file(&path.join("absent"), &options), "cannot read");
+        assert_refused(device.build_file(&path.join("absent"), &options), "cannot read");
         let Some(module) = build(&device, Format::Spirv, &bytes, &options) else { continue };
         let native = module.native_binary().unwrap();
         let again =
@@ -142,14 +146,14 @@ fn a_module_that_does_not_build_says_why() {
             let truncated = device.build(Format::Spirv, &spirv[..spirv.len() / 2], &plain);
             assert!(matches!(truncated, Err(Error::Build(_))));
         }
-        refused(device.build(Format::Spirv, b"", &plain), "empty");
-        refused(
+        assert_refused(device.build(Format::Spirv, b"", &plain), "empty");
+        assert_refused(
             device.build(Format::Ptx, spirv, &plain),
             "does not begin as PTX does, but as SPIR-V",
         );
         let options = BuildOptions { options: "-D\0".into(), ..plain.clone() };
-        refused(device.build(Format::Spirv, spirv, &options), "zero byte");
+        assert_refused(device.build(Format::Spirv, spirv, &options), "zero byte");
         let options = BuildOptions { constants: vec![(0, vec![1])], ..plain.clone() };
-        refused(device.build(Format::Ptx, b".version", &options), "only SPIR-V has");
+        assert_refused(device.build(Format::Ptx, b".version", &options), "only SPIR-V has");
     }
 }

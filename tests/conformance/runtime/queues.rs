@@ -5,7 +5,8 @@ use std::time::Duration;
 use zekit::Device;
 use zekit::runtime::{Argument, Grid, Placement, UNTIL_DONE, Work};
 
-use super::{contents, refused, reverse_and_scale, scale};
+use super::{contents, reverse_and_scale, scale};
+use crate::support::assert_refused;
 use crate::{devices, label, reference};
 
 const ITEMS: usize = 64 * 300;
@@ -73,7 +74,7 @@ fn every_kind_of_work_can_be_timed() {
         );
         assert!(numbers == [7; ITEMS], "{}", label(&device));
         assert_eq!(queue.time(Work::copy((&a, 0), (&b, 0), 0)).unwrap().seconds(), Ok(0.0));
-        refused(queue.mark().unwrap().seconds(), "timed no work");
+        assert_refused(queue.mark().unwrap().seconds(), "timed no work");
     }
 }
 
@@ -93,7 +94,7 @@ fn an_event_orders_what_zekit_cannot_see_and_outlives_its_queue() {
         assert!(contents::<u32>(&c) == [14; ITEMS], "{}", label(&device));
         drop(first);
         assert_eq!((event.wait(Duration::ZERO), second.wait_for(&event)), (Ok(true), Ok(())));
-        refused(second.wait_for(&foreign), "event belongs to another device");
+        assert_refused(second.wait_for(&foreign), "event belongs to another device");
         drop(second);
     }
 }
@@ -106,7 +107,7 @@ fn our_own_native_handles_can_be_wrapped_again() {
         // SAFETY: the handles are live, and everything made from them goes first.
         let adopted = unsafe { Device::adopt(device.info().backend, device.native()) };
         if device.cores().is_some() {
-            refused(adopted, "no context to adopt");
+            assert_refused(adopted, "no context to adopt");
             continue;
         }
         let adopted = adopted.unwrap();
@@ -137,7 +138,7 @@ fn a_recording_sees_each_earlier_command_however_it_is_replayed() {
         recorder.fill((&a, 8), 4, &9_u32.to_ne_bytes()).unwrap();
         recorder.copy((&a, 0), (&out, 0), a.bytes()).unwrap();
         let recording = recorder.finish().unwrap();
-        refused(device.recorder().add(Work::replay(&recording)), "can be recorded");
+        assert_refused(device.recorder().add(Work::replay(&recording)), "can be recorded");
         drop((kernel, a, b));
         let queues = [(); 2].map(|()| device.queue().unwrap());
         for _ in 0..2 {

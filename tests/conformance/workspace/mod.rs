@@ -1,5 +1,6 @@
 //! What all operations on arrays share, tried on one small operation.
 
+mod cores;
 mod example;
 
 use std::thread;
@@ -190,5 +191,30 @@ fn bad_arrays_are_refused_by_name_and_change_nothing() {
         assert_refused(recorded, "`x` is in the host's memory, and a recording takes only buffers");
         recorder.finish().unwrap().run().unwrap();
         assert_eq!((contents(&x), contents(&sum), y), (all, vec![0], [7; 8]));
+    }
+}
+
+#[test]
+#[ignore = "needs 6 GiB"]
+fn an_array_of_over_four_gibibytes_is_worked_on_to_its_end() {
+    const LENGTH: usize = (1 << 30) + 1029;
+    let mut devices = devices();
+    devices.reverse();
+    devices.dedup_by(|a, b| a.info().selector == b.info().selector);
+    for device in devices {
+        let (limit, mut total) = (device.properties().max_buffer, [0]);
+        let x = match device.buffer(4 * LENGTH, Placement::Device) {
+            refusal if limit < 4 * LENGTH as u64 => {
+                assert_refused(refusal, &limit.to_string());
+                continue;
+            }
+            x => x.unwrap(),
+        };
+        x.write(4 * (LENGTH - 1), &[40_u32]).unwrap();
+        raise(Workspace::shared(), &x, 1, &x, &mut total).unwrap();
+        let mut end = [0_u32; 2];
+        x.read(4 * (LENGTH - 2), &mut end).unwrap();
+        assert_eq!((end, total), ([1, 41], [LENGTH as u32 + 40]));
+        Workspace::shared().release();
     }
 }
