@@ -233,7 +233,8 @@ pub unsafe extern "C" fn zekit_workspace_scratch_bytes(
     guard(|| inspect(workspace, |workspace| unsafe { put(bytes, workspace.scratch_bytes()) }))
 }
 
-/// Frees that memory. Running calls, queued work and recordings keep what they need.
+/// Frees that memory, and lets go of the GPUs that it opened by itself. Running calls, queued work
+/// and recordings keep what they need.
 #[unsafe(no_mangle)]
 pub extern "C" fn zekit_workspace_release(workspace: *mut zekit_workspace) -> zekit_status {
     guard(|| inspect(workspace, Workspace::release))

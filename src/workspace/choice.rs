@@ -15,8 +15,10 @@ const REMEMBERED: usize = 16;
 
 pub(super) struct Chooser {
     given: Option<Device>,
-    /// What `ZEKIT_DEVICE` names or else the host, and whether it is named. Found on first use.
-    fallback: OnceLock<(Device, bool)>,
+    /// The host, unless `ZEKIT_DEVICE` names another device, and whether it names this one.
+    host: OnceLock<(Device, bool)>,
+    /// That other device, which can be lost or released, and is then opened again.
+    named: Lock<Option<Device>>,
     /// Asking again would allocate, and might move a repeated call to another device.
     verdicts: Lock<VecDeque<(Load, Option<Device>)>>,
 }
@@ -39,7 +41,8 @@ impl Load {
 
 impl Chooser {
     pub fn new(given: Option<Device>) -> Self {
-        Self { given, fallback: OnceLock::new(), verdicts: Lock::default() }
+        let (host, named, verdicts) = Default::default();
+        Self { given, host, named, verdicts }
     }
 
     pub fn given(&self) -> Option<&Device> {
@@ -49,24 +52,27 @@ impl Chooser {
     /// The device that is named, and `true`, or else the host.
     #[inline]
     pub fn home(&self) -> Result<(Cow<'_, Device>, bool)> {
-        match (&self.given, self.fallback.get()) {
+        match (&self.given, self.host.get()) {
             (Some(device), _) => Ok((Cow::Borrowed(device), true)),
-            (_, Some((host, false))) => Ok((Cow::Borrowed(host), false)),
-            (_, Some((device, true))) if device.check().is_ok() => {
-                Ok((Cow::Borrowed(device), true))
-            }
-            _ => self.open(),
+            (_, Some((host, is_named))) => Ok((Cow::Borrowed(host), *is_named)),
+            _ => self.open().map(|(device, is_named)| (Cow::Owned(device), is_named)),
         }
     }
 
-    /// For the first call, and for each after the named device was lost.
-    #[cold]
-    fn open(&self) -> Result<(Cow<'_, Device>, bool)> {
+    fn open(&self) -> Result<(Device, bool)> {
+        let known = self.named.lock()?.clone();
+        if let Some(device) = known.filter(|device| device.check().is_ok()) {
+            return Ok((device, true));
+        }
         let named = Device::named(None)?;
         let is_named = named.is_some();
         let device = named.map_or_else(Device::host, Ok)?;
-        self.fallback.get_or_init(|| (device.clone(), is_named));
-        Ok((Cow::Owned(device), is_named))
+        if device.cores().is_some() {
+            self.host.get_or_init(|| (device.clone(), is_named));
+        } else {
+            let _lost = self.named.lock()?.replace(device.clone());
+        }
+        Ok((device, is_named))
     }
 
     /// A GPU that should finish before `host`. A short call starts no driver.
@@ -92,14 +98,17 @@ impl Chooser {
     /// Settles where such calls go: to a GPU, or else to the host.
     pub fn remember(&self, load: Load, verdict: Option<Device>) {
         let Ok(mut verdicts) = self.verdicts.lock() else { return };
-        let is_full = verdicts.len() == REMEMBERED;
-        let oldest = verdicts.pop_back_if(|_| is_full);
+        let outdated = verdicts.iter().position(|(known, _)| *known == load);
+        let removed = verdicts.remove(outdated.unwrap_or(REMEMBERED - 1));
         verdicts.push_front((load, verdict));
-        drop((verdicts, oldest));
+        drop((verdicts, removed));
     }
 
-    /// Lets go of the GPUs that it chose.
-    pub fn release(&self) {
-        let _verdicts = self.verdicts.lock().map(|mut verdicts| std::mem::take(&mut *verdicts));
+    /// Lets go of those of the devices that it opened which are `unwanted`.
+    pub fn release(&self, unwanted: impl Fn(&Device) -> bool) {
+        let _named = self.named.lock().map(|mut named| named.take_if(|device| unwanted(device)));
+        if let Ok(mut verdicts) = self.verdicts.lock() {
+            verdicts.retain(|(_, verdict)| !verdict.as_ref().is_some_and(&unwanted));
+        }
     }
 }

@@ -13,10 +13,10 @@ use crate::runtime::{
 };
 use crate::{Device, Result};
 
-/// What a launch aims at by the model, which leaves a hundredfold margin to any GPU's watchdog.
-const LAUNCH_SECONDS: f64 = 0.02;
+/// The longest launch by the model. A watchdog may end one after two seconds.
+const LAUNCH_SECONDS: f64 = 0.1;
 /// A blocking call waits whenever it has added this many launches' worth.
-const LAUNCHES_IN_SLICE: f64 = 4.0;
+const LAUNCHES_IN_SLICE: f64 = 2.0;
 /// More buffers than this in a call, or arguments in a launch, cost an allocation.
 const INLINE: usize = 24;
 
@@ -191,7 +191,10 @@ impl<'a> Launcher<'a> {
         mut launch: impl FnMut(&mut Self, Range<usize>) -> Result<()>,
     ) -> Result<()> {
         let units = self.properties().compute_units.max(1) as usize;
-        let most = (self.fitting(each).max(units) / units * units).min(self.max_groups() as usize);
+        // Even pieces in whole waves, so that none leaves much of the device idle.
+        let pieces = groups.div_ceil((self.fitting(each) / units).max(1) * units).max(1);
+        let most =
+            groups.div_ceil(pieces).next_multiple_of(units).clamp(1, self.max_groups() as usize);
         (0..groups).step_by(most).try_for_each(|first| {
             let count = most.min(groups - first);
             self.scoped(|launcher| launch(launcher, first..first + count))?;

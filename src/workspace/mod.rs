@@ -94,9 +94,10 @@ impl Workspace<'static> {
     }
 
     /// Has the default workspace let go of `device`, so that it can close.
-    pub fn leave(device: &Device) {
+    #[cfg(any(feature = "capi", test))]
+    pub(crate) fn leave(device: &Device) {
         if let Some(workspace) = SHARED.get() {
-            workspace.shared.stations.release(|other| other.is(device));
+            workspace.shared.leave(|other| other.is(device));
         }
     }
 }
@@ -124,11 +125,11 @@ impl Workspace<'_> {
         self.shared.shelves.bytes() + self.shared.stations.bytes()
     }
 
-    /// Frees that memory. Queued work and recordings keep what they need.
+    /// Frees that memory, and lets go of the GPUs that it opened. Queued work and recordings
+    /// keep what they need.
     pub fn release(&self) {
         self.shared.shelves.release();
-        self.shared.stations.release(|_| true);
-        self.shared.chooser.release();
+        self.shared.leave(|_| true);
     }
 
     /// Checks `arrays`, and runs, queues or records `operation` on them.
@@ -154,6 +155,11 @@ fn has_results(arrays: &[Array<'_>]) -> bool {
 }
 
 impl Shared {
+    fn leave(&self, unwanted: impl Fn(&Device) -> bool) {
+        self.stations.release(&unwanted);
+        self.chooser.release(unwanted);
+    }
+
     fn run(&self, job: &dyn Job, arrays: &mut [Array<'_>], queue: Option<&Queue>) -> Result<()> {
         let cost = job.cost();
         if let Some(device) = array::check(arrays, queue.map(Queue::device))? {
