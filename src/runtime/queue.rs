@@ -4,11 +4,15 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use super::timeline::{Mark, Timeline, Waiter};
+use super::timeline::{BRIEF, Mark, Timeline, Waiter, hang_seconds};
 use super::{Argument, Buffer, Device, Grid, Kernel, Native, Recording, UNTIL_DONE, Work};
 use crate::error::require;
 use crate::fork::Lock;
+use crate::platform::Instant;
 use crate::{Result, backend};
+
+/// How long a private queue is waited for without an event.
+const PRIVATE_SECONDS: f64 = 1.0;
 
 /// Work in order. Dropping it waits for that work.
 ///
@@ -18,6 +22,8 @@ pub struct Queue {
     pub(super) timeline: Arc<Timeline>,
     /// Whether others have the driver's queue too, and so may add work that we do not see.
     is_exposed: AtomicBool,
+    /// Whether only the thread that waits for it adds work to it.
+    is_private: bool,
     device: Device,
 }
 
@@ -52,6 +58,13 @@ impl Device {
         self.queue_over(self.call(|backend| backend.queue())?, false)
     }
 
+    /// A queue for one blocking call at a time.
+    pub(crate) fn private_queue(&self) -> Result<Queue> {
+        let mut queue = self.queue()?;
+        queue.is_private = true;
+        Ok(queue)
+    }
+
     /// The caller's own in-order stream, immediate command list or queue, which is never destroyed.
     ///
     /// # Safety
@@ -66,7 +79,12 @@ impl Device {
         let mut users = self.timelines().users.lock()?;
         users.retain(|timeline| timeline.strong_count() > 0);
         users.push(Arc::downgrade(&timeline));
-        Ok(Queue { timeline, is_exposed: is_exposed.into(), device: self.clone() })
+        Ok(Queue {
+            timeline,
+            is_exposed: is_exposed.into(),
+            is_private: false,
+            device: self.clone(),
+        })
     }
 
     /// The timelines of its users' queues.
@@ -158,6 +176,15 @@ impl Queue {
 
     /// Whether everything added so far finishes within `timeout`, which may be [`UNTIL_DONE`].
     pub fn finish(&self, timeout: Duration) -> Result<bool> {
+        // Brief waits need no event, and so allocate nothing, but they keep others from the queue.
+        if self.is_private && timeout == UNTIL_DONE {
+            let start = Instant::now();
+            while start.elapsed().as_secs_f64() < hang_seconds().min(PRIVATE_SECONDS) {
+                if self.finish(BRIEF)? {
+                    return Ok(true);
+                }
+            }
+        }
         self.device.check()?;
         if !self.timeline.is_free_within(timeout)? {
             return Ok(false);

@@ -24,7 +24,7 @@ const DEFAULT_HANG_SECONDS: f64 = 60.0;
 /// The longest that a driver is asked to wait.
 const SLICE: Duration = Duration::from_millis(100);
 /// The longest that a wait keeps other threads from the queue. Longer ones use an event.
-const BRIEF: Duration = Duration::from_millis(1);
+pub(super) const BRIEF: Duration = Duration::from_millis(1);
 /// A checkpoint follows this many tickets that were not seen to finish.
 const STRIDE: u64 = 256;
 /// With more checkpoints outstanding than this, adding work waits for the oldest.
@@ -474,7 +474,7 @@ impl Timeline {
     }
 }
 
-fn hang_seconds() -> f64 {
+pub(super) fn hang_seconds() -> f64 {
     let setting = platform::setting("ZEKIT_HANG_SECONDS").and_then(|text| text.parse().ok());
     setting.filter(|seconds| *seconds > 0.0).unwrap_or(DEFAULT_HANG_SECONDS)
 }

@@ -52,7 +52,7 @@ impl Station {
         let queue = match (queue, own) {
             (Some(queue), _) => queue,
             (None, Some(own)) => own,
-            (None, own) => own.insert(device.queue()?),
+            (None, own) => own.insert(device.private_queue()?),
         };
         let sink = if is_blocking { Sink::Blocking(queue) } else { Sink::Queue(queue) };
         let launcher = &mut Launcher::new(device, sink, (kernels, scratch), tuning);

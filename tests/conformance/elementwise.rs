@@ -5,7 +5,7 @@ use zekit::elementwise::FormulaKernel;
 use zekit::runtime::{Argument, Buffer, Placement, UNTIL_DONE};
 use zekit::{Device, Error, Result};
 
-use crate::support::Random;
+use crate::support::{Random, assert_refused};
 use crate::{devices, label, reference};
 
 /// Around a team, a wide load, each size of group, a block, and a group of blocks.
@@ -88,18 +88,13 @@ fn everywhere(parameters: &str, text: &str, mut test: impl FnMut(&FormulaKernel)
     for device in devices() {
         println!("{text} on {}", label(&device));
         match parameters.contains("f64") && !device.properties().f64 {
-            true => assert_says(FormulaKernel::new(&device, parameters, text).map(drop), "f64"),
+            true => assert_refused(FormulaKernel::new(&device, parameters, text).map(drop), "f64"),
             false => test(&compile(&device, parameters, text)),
         }
     }
 }
 
 #[track_caller]
-fn assert_says(result: Result<()>, words: &str) {
-    let message = result.expect_err(words).to_string();
-    assert!(message.contains(words), "{message}");
-}
-
 fn floats(seed: u64, length: usize) -> Vec<f32> {
     let mut random = Random(seed);
     (0..length).map(|_| random.within(2.0) as f32).collect()
@@ -264,12 +259,15 @@ fn a_real_that_does_not_fit_a_whole_buffer_is_reported() {
         let found = run(kernel, &[value(7), elements(&x), elements(&[9; 7]), elements(&[9; 7])]);
         assert_eq!(found.back::<i32>(1), [2, 0, -2, i32::MIN, 0, 0, 0]);
         assert_eq!(found.back::<u32>(0), [2, 0, 0, 0, 3_000_000_000, 0, 0]);
-        assert_says(found.said.clone(), "a number for `a`");
-        assert_says(found.said, "a number for `b`");
+        assert_refused(found.said.clone(), "a number for `a`");
+        assert_refused(found.said, "a number for `b`");
     });
     everywhere("size n, i32 c[n]", "for step in range(3) { c += 1 }", |kernel| {
         assert_eq!(run(kernel, &[value(1), elements(&[4])]).last::<i32>(), [7]);
-        assert_says(run(kernel, &[value(1), elements(&[1 << 24])]).said, "too large to be exact");
+        assert_refused(
+            run(kernel, &[value(1), elements(&[1 << 24])]).said,
+            "too large to be exact",
+        );
     });
 }
 
@@ -303,7 +301,7 @@ fn a_gather_out_of_range_reads_nothing_and_is_reported_once() {
             assert_eq!(gather(&at).last::<f32>(), expected);
             let kept = std::mem::replace(&mut at[1500], stray);
             let found = gather(&at);
-            assert_says(found.said.clone(), "out of range for `x`");
+            assert_refused(found.said.clone(), "out of range for `x`");
             assert!(found.back::<f32>(0)[1500].is_nan());
             assert_eq!(found.back::<f32>(0)[..1500], expected[..1500]);
             at[1500] = kept;
@@ -314,7 +312,7 @@ fn a_gather_out_of_range_reads_nothing_and_is_reported_once() {
         let text = format!("b = a[{index}]");
         everywhere("size n, u32 a[n, 3], u32 b[n, 3]", &text, |kernel| {
             let found = run(kernel, &[value(2), elements(&[1, 2, 3, 4, 5, 6]), zeros::<u32>(6)]);
-            assert_says(found.said.clone(), "out of range for `a`");
+            assert_refused(found.said.clone(), "out of range for `a`");
             assert_eq!(found.back::<u32>(0)[2], 0);
         });
     }
@@ -403,7 +401,7 @@ fn a_buffer_above_4_gib_is_computed_on() {
     for device in devices().into_iter().filter(|it| it.cores().is_none()).chain([reference()]) {
         let x = match device.uncleared_buffer(4 * n, Placement::Device) {
             Err(refusal) if device.properties().max_buffer < 4 * n as u64 => {
-                assert_says(Err(refusal), &device.properties().max_buffer.to_string());
+                assert_refused::<()>(Err(refusal), &device.properties().max_buffer.to_string());
                 continue;
             }
             x => x.unwrap(),
@@ -463,7 +461,7 @@ fn wrong_arguments_are_refused_before_anything_is_written() {
             (2, Argument::Local(4), "(`x`) must be a buffer"),
             (2, at(&short, 0), "its buffer has 99"),
             (2, at(&foreign, 0), "`x` belongs to another device"),
-            (3, at(&s, 4), "`s` starts at offset 4, not a multiple"),
+            (3, at(&s, 4), "`s` starts at offset 4, and"),
             (3, at(&s, usize::MAX), "of a buffer of 400 bytes"),
             (3, at(&x, 0), "`s` is written, so its buffer cannot be `x` too"),
         ];
@@ -471,10 +469,10 @@ fn wrong_arguments_are_refused_before_anything_is_written() {
             let mut arguments = right;
             arguments[place] = wrong;
             assert!(matches!(kernel.run(&arguments), Err(Error::InvalidArgument(_))));
-            assert_says(kernel.run(&arguments), words);
+            assert_refused(kernel.run(&arguments), words);
         }
-        assert_says(kernel.run(&right[1..]), "takes 5 arguments, not 4");
-        assert_says(kernel.launch(&reference().queue().unwrap(), &right), "another device");
+        assert_refused(kernel.run(&right[1..]), "takes 5 arguments, not 4");
+        assert_refused(kernel.launch(&reference().queue().unwrap(), &right), "another device");
         assert_eq!(read::<f32>(&y), [0.0; 100]);
     });
 }

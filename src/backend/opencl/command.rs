@@ -5,6 +5,8 @@
 use std::ffi::c_void;
 use std::ptr::null;
 
+use smallvec::SmallVec;
+
 use super::api::{CL_FALSE, cl_event, cl_kernel, cl_mem};
 use super::driver::{Owned, call};
 use super::memory::Memory;
@@ -19,7 +21,7 @@ type Place = (cl_mem, usize);
 pub enum Step {
     Launch { kernel: cl_kernel, axes: u32, items: [usize; 3], group_size: [usize; 3] },
     Copy { from: Place, to: Place, bytes: usize },
-    Fill { to: Place, bytes: usize, pattern: Vec<u8> },
+    Fill { to: Place, bytes: usize, pattern: SmallVec<[u8; 16]> },
     Write { from: *const u8, to: Place, bytes: usize },
     Read { from: Place, to: *mut u8, bytes: usize },
 }
@@ -34,7 +36,7 @@ impl Step {
     pub fn new(
         command: Command<'_>,
         kernel: Option<&Owned>,
-        kept: &mut Vec<Owned>,
+        kept: &mut impl Extend<Owned>,
     ) -> Result<Self> {
         Ok(match command {
             Command::Launch { groups, group_size, arguments, .. } => {
@@ -59,7 +61,7 @@ impl Step {
                 Self::Copy { from: place(from), to: place(to), bytes }
             }
             Command::Fill { to, bytes, pattern } => {
-                Self::Fill { to: place(to), bytes, pattern: pattern.to_vec() }
+                Self::Fill { to: place(to), bytes, pattern: SmallVec::from_slice(pattern) }
             }
             Command::Write { from, to, bytes } => Self::Write { from, to: place(to), bytes },
             Command::Read { from, to, bytes } => Self::Read { from: place(from), to, bytes },

@@ -5,6 +5,8 @@ use std::ptr::{null, null_mut};
 use std::sync::Arc;
 use std::time::Duration;
 
+use smallvec::SmallVec;
+
 use super::Context;
 use super::api::*;
 use super::command::{Recording, Step, function_of};
@@ -114,6 +116,8 @@ pub struct InOrder {
     /// An event after everything that we have added, if there is one yet. A new marker takes time
     /// to complete even in an idle queue, so a wait of no time must be able to use an old one.
     end: Option<Arc<Owned>>,
+    /// The last marker, whose room the next one takes if it is free.
+    marker: Option<Arc<Owned>>,
     queue: Owned,
     can_time: bool,
     /// Whether the caller has the handle, and so may add work that `end` does not follow.
@@ -125,7 +129,14 @@ impl InOrder {
     pub fn new(context: &Arc<Context>) -> Result<Self> {
         let queue = create(&context.context, context.found.device, CL_QUEUE_PROFILING_ENABLE)?;
         let _context = context.clone();
-        Ok(Self { end: None, queue, can_time: true, is_shared: false.into(), _context })
+        Ok(Self {
+            end: None,
+            marker: None,
+            queue,
+            can_time: true,
+            is_shared: false.into(),
+            _context,
+        })
     }
 
     /// # Safety
@@ -147,7 +158,7 @@ impl InOrder {
             Owned::new(driver, Kind::Queue, handle)
         };
         let (can_time, _context) = (properties & CL_QUEUE_PROFILING_ENABLE != 0, context.clone());
-        Ok(Self { end: None, queue, can_time, is_shared: true.into(), _context })
+        Ok(Self { end: None, marker: None, queue, can_time, is_shared: true.into(), _context })
     }
 
     /// Adds and starts `steps`, or leaves none of them running.
@@ -187,9 +198,13 @@ impl InOrder {
         if let Some(end) = &self.end {
             return Ok(end.clone());
         }
-        let end = Arc::new(marker(&self.queue)?);
+        let new = marker(&self.queue)?;
+        match self.marker.as_mut().and_then(Arc::get_mut) {
+            Some(old) => *old = new,
+            None => self.marker = Some(Arc::new(new)),
+        }
         flush(&self.queue)?;
-        Ok(self.end.insert(end).clone())
+        Ok(self.end.insert(self.marker.clone().expect("it was just made")).clone())
     }
 }
 
@@ -202,8 +217,8 @@ impl Queue for InOrder {
         }
         let point = match work {
             Work::Command(command) => {
-                let (kernel, mut kept) =
-                    (function_of(command).map(Function::lock).transpose()?, Vec::new());
+                let kernel = function_of(command).map(Function::lock).transpose()?;
+                let mut kept = SmallVec::<[Owned; 8]>::new();
                 let step = Step::new(command, kernel.as_deref(), &mut kept)?;
                 // SAFETY: the command and `kept` hold the handles, and the caller vouches for the rest.
                 unsafe { self.run(&[step], timed) }

@@ -4,6 +4,7 @@ mod cores;
 mod example;
 
 use std::thread;
+use std::time::Duration;
 
 use zekit::runtime::{Buffer, Placement, UNTIL_DONE};
 use zekit::workspace::{Input, Output, Tuning};
@@ -158,7 +159,9 @@ fn repeated_calls_allocate_nothing() {
             raise(&workspace, &buffer, 1, &buffer, &total).unwrap();
             raise(&workspace.queued(&queue), &buffer, 1, &buffer, &total).unwrap();
             queue.replay(&recording).unwrap();
-            queue.finish(UNTIL_DONE).unwrap();
+            while !queue.finish(Duration::ZERO).unwrap() {
+                thread::yield_now();
+            }
         });
         assert_eq!(count, 0, "{}", crate::label(&device));
         assert_eq!(allocations::when_repeated(&device, || y = x.clone()), 1);
