@@ -100,6 +100,7 @@ pub unsafe fn fill(name: &str, start: *mut f64, length: usize, values: &[f64]) -
 }
 
 /// Refuses what cannot be an array.
+#[inline]
 pub fn check_array<T>(name: &str, start: *const T, length: usize) -> Outcome {
     let fault = match length {
         0 => return Ok(()),

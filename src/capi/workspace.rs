@@ -12,8 +12,10 @@
 //! })
 //! ```
 
+use std::ffi::c_char;
 use std::ptr;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use bytemuck::Pod;
 
@@ -27,7 +29,6 @@ use super::queue::zekit_queue;
 use super::recording::zekit_recording;
 use super::status::{Outcome, zekit_status};
 use crate::error::require;
-use crate::fork::Lock;
 use crate::workspace::{Input, Output};
 use crate::{Device, Result, Workspace};
 
@@ -44,29 +45,26 @@ use crate::{Device, Result, Workspace};
 /// the one that ZEKIT_DEVICE names, or else wherever it should finish first.
 pub struct zekit_workspace {
     workspace: Workspace<'static>,
-    target: Lock<Target>,
+    /// 0, or the handle of a queue, or that of a recording plus `RECORDING`. It is not their
+    /// object, since freeing a queue must wait for it and let go of its stream.
+    target: AtomicUsize,
     _context: Option<Arc<Context>>,
 }
 
-/// A handle and not its object, since freeing a queue must wait for it and let go of its stream.
-#[derive(Clone, Copy)]
-enum Target {
-    Now,
-    Queue(usize),
-    Recording(usize),
-}
+/// No handle is odd.
+const RECORDING: usize = 1;
 
 impl Object for zekit_workspace {
     const NAME: &'static str = "zekit_workspace";
 }
 
 impl zekit_workspace {
-    fn point_at(&self, target: Option<(Target, &Device)>) -> Result<()> {
+    fn point_at(&self, target: Option<(usize, &Device)>) -> Result<()> {
         if let (Some(own), Some((_, device))) = (self.workspace.device(), target) {
             let selector = &own.info().selector;
             require!(own.is(device), "the workspace is for another device, a {selector}");
         }
-        *self.target.lock()? = target.map_or(Target::Now, |(target, _)| target);
+        self.target.store(target.map_or(0, |(target, _)| target), Relaxed);
         Ok(())
     }
 }
@@ -80,17 +78,14 @@ pub fn with_workspace(
     let Some(own) = handle::get_optional(workspace)? else {
         return Ok(operate(Workspace::shared())?);
     };
-    let target = *own.target.lock()?;
-    match target {
-        Target::Now => Ok(operate(&own.workspace)?),
-        Target::Queue(queue) => {
+    match own.target.load(Relaxed) {
+        0 => Ok(operate(&own.workspace)?),
+        queue if queue & RECORDING == 0 => {
             let queue = handle::get::<zekit_queue>(ptr::without_provenance(queue))?;
             Ok(operate(&own.workspace.queued(&queue.queue))?)
         }
-        Target::Recording(recording) => {
-            handle::get::<zekit_recording>(ptr::without_provenance(recording))?
-                .add(|recorder| operate(&own.workspace.recorded(recorder)))
-        }
+        target => handle::get::<zekit_recording>(ptr::without_provenance(target - RECORDING))?
+            .add(|recorder| operate(&own.workspace.recorded(recorder))),
     }
 }
 
@@ -152,17 +147,33 @@ impl Given {
     }
 }
 
+/// The letters of a string that has three, as every type's name does, or else zeros. This is much
+/// quicker than measuring and validating it.
+///
+/// # Safety
+/// `name` is null or a C string.
+#[inline]
+pub unsafe fn type_name(name: *const c_char) -> [u8; 3] {
+    let name = name.cast::<u8>();
+    // SAFETY: the caller's promise, and no byte is read after a zero.
+    unsafe {
+        let has_three = !name.is_null() && (0..4).all(|at| (*name.add(at) == 0) == (at == 3));
+        if has_three { name.cast::<[u8; 3]>().read() } else { [0; 3] }
+    }
+}
+
 /// Evaluates `$body`, an [`Outcome`], with `$alias` as the type that the C string `$name` names:
 /// one of those listed, or of all six. It reads the string, and so belongs in an `unsafe` block.
 macro_rules! with_element {
     ($name:expr, [$($type:ident),+], $alias:ident => $body:expr) => {
-        match $crate::capi::arguments::text("element_type", $name)? {
-            $(stringify!($type) => {
+        match $crate::capi::workspace::type_name($name) {
+            $(known if known == stringify!($type).as_bytes() => {
                 type $alias = $type;
                 $body
             })+
-            other => {
-                Err($crate::capi::arguments::not_one_of("element type", other, [$(stringify!($type)),+]))
+            _ => {
+                let given = $crate::capi::arguments::text("element_type", $name)?;
+                Err($crate::capi::arguments::not_one_of("element type", given, [$(stringify!($type)),+]))
             }
         }
     };
@@ -184,7 +195,7 @@ pub unsafe extern "C" fn zekit_workspace_new(
         handle::create(workspace, || {
             let context = handle::get_optional(device)?.map(|device| device.1.clone());
             let workspace = Workspace::new(context.as_ref().map(|context| &context.device));
-            Ok(zekit_workspace { workspace, target: Lock::new(Target::Now), _context: context })
+            Ok(zekit_workspace { workspace, target: 0.into(), _context: context })
         })
     })
 }
@@ -198,7 +209,7 @@ pub extern "C" fn zekit_workspace_set_queue(
 ) -> zekit_status {
     guard(|| {
         let (workspace, found) = (handle::get(workspace)?, handle::get_optional(queue)?);
-        let target = found.as_ref().map(|it| (Target::Queue(queue.addr()), it.queue.device()));
+        let target = found.as_ref().map(|it| (queue.addr(), it.queue.device()));
         Ok(workspace.point_at(target)?)
     })
 }
@@ -212,7 +223,7 @@ pub extern "C" fn zekit_workspace_set_recording(
 ) -> zekit_status {
     guard(|| {
         let (workspace, found) = (handle::get(workspace)?, handle::get_optional(recording)?);
-        let target = Target::Recording(recording.addr());
+        let target = recording.addr() + RECORDING;
         Ok(workspace.point_at(found.as_ref().map(|it| (target, &it.context.device)))?)
     })
 }

@@ -17,6 +17,7 @@ impl Device {
     }
 
     /// Refuses work in f64 if it has none, rather than narrow it.
+    #[inline]
     pub(crate) fn require_f64(&self, is_needed: bool) -> Result<()> {
         if is_needed && !self.properties().f64 {
             let (selector, name) = (&self.info().selector, &self.properties().name);

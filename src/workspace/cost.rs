@@ -13,6 +13,7 @@ const GPU_SECONDS: f64 = 0.8e-9 / 128.0;
 const CPU_DRIVER_SECONDS: f64 = 0.2e-9;
 /// GPUs are from 2 to 64 times slower in f64, and do not say which.
 const GPU_F64_FACTOR: f64 = 16.0;
+const SLIGHT: f64 = 1e5;
 
 /// What an operation, or part of one, has to do. Within a factor of two is close enough.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -26,6 +27,13 @@ pub struct Cost {
 }
 
 impl Cost {
+    /// Whether it takes any one core a few microseconds at most. This spares small calls the
+    /// divisions of the model.
+    #[inline]
+    pub(super) fn is_slight(&self) -> bool {
+        self.bytes + self.operations < SLIGHT
+    }
+
     /// On `threads` of the host's cores.
     #[inline]
     pub(super) fn host_seconds(self, cores: &Cores, threads: usize) -> f64 {

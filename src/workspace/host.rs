@@ -23,7 +23,7 @@ type Blocks = [Vec<u8>; BLOCKS];
 /// The cores and the scratch of one call.
 pub struct Host<'a> {
     cores: &'a Cores,
-    cost: Cost,
+    cost: &'a Cost,
     blocks: IterMut<'a, Vec<u8>>,
 }
 
@@ -41,7 +41,10 @@ impl<'a> Host<'a> {
     /// How many threads pay, by the operation's cost.
     #[inline]
     pub fn threads(&self) -> usize {
-        self.cores.threads_for(self.cost.host_seconds(self.cores, 1))
+        match self.cost.is_slight() {
+            true => 1,
+            false => self.cores.threads_for(self.cost.host_seconds(self.cores, 1)),
+        }
     }
 
     /// One more array for this call, aligned to a cache line. It holds whatever it held before.
@@ -82,12 +85,14 @@ impl Shelves {
     }
 
     /// Calls `work` with scratch that no other call has meanwhile.
-    pub fn lend<R>(&self, cores: &Cores, cost: Cost, work: impl FnOnce(&mut Host<'_>) -> R) -> R {
+    #[inline]
+    pub fn lend<R>(&self, cores: &Cores, cost: &Cost, work: impl FnOnce(&mut Host<'_>) -> R) -> R {
         let (mut shelf, mut own) = (self.find(), None);
         let blocks = shelf.as_deref_mut().unwrap_or_else(|| own.insert(Blocks::default()));
         work(&mut Host { cores, cost, blocks: blocks.iter_mut() })
     }
 
+    #[inline]
     fn find(&self) -> Option<MutexGuard<'_, Blocks>> {
         let (address, (known, usual)) = (self.0.as_ptr().addr(), HABIT.get());
         self.0[if known == address { usual } else { 0 }].0.try_lock().or_else(|| {

@@ -139,12 +139,12 @@ impl Workspace<'_> {
         operation: impl Operation<N>,
         mut arrays: [Array<'_>; N],
     ) -> Result<()> {
-        let job = Erased(operation);
+        let (cost, job) = (&operation.cost(), Erased(operation));
         match &self.destination {
-            Destination::Now => self.shared.run(&job, &mut arrays, None),
-            Destination::Queue(queue) => self.shared.run(&job, &mut arrays, Some(queue)),
+            Destination::Now => self.shared.run(&job, &mut arrays, cost, None),
+            Destination::Queue(queue) => self.shared.run(&job, &mut arrays, cost, Some(queue)),
             Destination::Recorder(recorder) => {
-                self.shared.record(Box::new(job), &mut arrays, &mut **recorder.lock()?)
+                self.shared.record(Box::new(job), &mut arrays, *cost, &mut **recorder.lock()?)
             }
         }
     }
@@ -160,8 +160,13 @@ impl Shared {
         self.chooser.release(unwanted);
     }
 
-    fn run(&self, job: &dyn Job, arrays: &mut [Array<'_>], queue: Option<&Queue>) -> Result<()> {
-        let cost = job.cost();
+    fn run(
+        &self,
+        job: &dyn Job,
+        arrays: &mut [Array<'_>],
+        cost: &Cost,
+        queue: Option<&Queue>,
+    ) -> Result<()> {
         if let Some(device) = array::check(arrays, queue.map(Queue::device))? {
             return self.run_on(device, (job, arrays), cost, queue);
         }
@@ -171,7 +176,7 @@ impl Shared {
             let Err(Failure { error, is_harmless }) = self.launch(&gpu, (job, arrays), None) else {
                 return Ok(());
             };
-            self.chooser.remember(Load::new(cost, arrays), None);
+            self.chooser.remember(Load::new(*cost, arrays), None);
             self.stations.release(|device| device.is(&gpu));
             if !is_harmless {
                 return Err(error);
@@ -185,7 +190,7 @@ impl Shared {
         &self,
         device: &Device,
         (job, arrays): (&dyn Job, &[Array<'_>]),
-        cost: Cost,
+        cost: &Cost,
         queue: Option<&Queue>,
     ) -> Result<()> {
         device.require_f64(cost.f64)?;
@@ -224,9 +229,10 @@ impl Shared {
         self: &Arc<Self>,
         job: Box<dyn Job>,
         arrays: &mut [Array<'_>],
+        cost: Cost,
         recorder: &mut Recorder,
     ) -> Result<()> {
-        let (device, cost) = (recorder.device().clone(), job.cost());
+        let device = recorder.device().clone();
         array::check(arrays, Some(&device))?;
         for array in &*arrays {
             require!(
@@ -249,7 +255,7 @@ impl Shared {
         recorder.add_native(&accesses, move || {
             let cores = device.cores().expect("it is the CPU");
             // SAFETY: the arrays were checked, and the recording keeps and orders their buffers.
-            shared.shelves.lend(cores, cost, |host| unsafe { job.native(host, &regions) })
+            shared.shelves.lend(cores, &cost, |host| unsafe { job.native(host, &regions) })
         })
     }
 }

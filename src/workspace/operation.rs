@@ -23,8 +23,6 @@ pub trait Operation<const N: usize>: Send + Sync + 'static {
 
 /// An [`Operation`] without its type, so that the rest of this layer is compiled once.
 pub(super) trait Job: Send + Sync {
-    fn cost(&self) -> Cost;
-
     /// # Safety
     /// The regions must be those of its checked arrays, and as [`Slice::new`] asks.
     unsafe fn native(&self, host: &mut Host<'_>, regions: &[Region]) -> Result<()>;
@@ -35,10 +33,6 @@ pub(super) trait Job: Send + Sync {
 pub(super) struct Erased<O, const N: usize>(pub O);
 
 impl<O: Operation<N>, const N: usize> Job for Erased<O, N> {
-    fn cost(&self) -> Cost {
-        self.0.cost()
-    }
-
     unsafe fn native(&self, host: &mut Host<'_>, regions: &[Region]) -> Result<()> {
         // SAFETY: the caller's promise.
         self.0.native(host, std::array::from_fn(|index| unsafe { Slice::new(regions[index]) }))
