@@ -24,8 +24,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     let as_ptx = |target| move |kernel: &Kernel| Ok(ptx::emit(kernel, target).into_bytes());
     let as_opencl = |kernel: &Kernel| Ok(text::opencl_c(kernel).into_bytes());
     let as_wgsl = |kernel: &Kernel| text::wgsl(kernel).map(String::into_bytes);
-    let hopper = device(132, 1024, 227 << 10, ptx::SUB_GROUP_SIZE);
-    let maxwell = device(16, 1024, 48 << 10, ptx::SUB_GROUP_SIZE);
+    let nvidia = |compute_units, local_memory| Properties {
+        atomics_64: true,
+        has_forward_progress: true,
+        ..device(compute_units, 1024, local_memory, ptx::SUB_GROUP_SIZE)
+    };
+    let (hopper, maxwell) = (nvidia(132, 227 << 10), nvidia(16, 48 << 10));
     let formats: [(&str, &str, Properties, Emit<'_>); 5] = [
         ("", "spv", device(32, 256, 64 << 10, spirv::SUB_GROUP_SIZE), &as_spirv),
         ("", "ptx", hopper, &as_ptx(ptx::Target::Hopper)),
@@ -35,7 +39,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     ];
     for (prefix, extension, device, emit) in &formats {
         for precision in &["f32", "f64"][..1 + usize::from(device.f64)] {
-            let formulas = kernels::of_formulas(device, precision)?;
+            let mut formulas = kernels::of_formulas(device, precision)?;
+            formulas.extend(kernels::of_operations(device, precision));
             for (name, kernel) in
                 kernels::of_optimizers(device, precision)?.into_iter().chain(formulas)
             {

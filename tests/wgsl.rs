@@ -58,6 +58,18 @@ fn formula_kernels_are_valid() {
 }
 
 #[test]
+fn atomics_collectives_and_open_loops_are_valid_unless_they_are_wide() {
+    for (name, kernel) in kernels::of_operations(&kernels::portable_device(), "f32") {
+        validate(&name, &kernel);
+    }
+    let mut wide = kernels::portable_device();
+    wide.atomics_64 = true;
+    for (name, kernel) in kernels::of_operations(&wide, "f64") {
+        assert_eq!(text::wgsl(&kernel), Err(NotPortable::WideNumbers), "{name}");
+    }
+}
+
+#[test]
 fn the_catalog_is_valid() {
     for entry in &zekit_kernels::catalog::ENTRIES {
         validate(entry.name, &entry.kernel(text::SUB_GROUP_SIZE));
@@ -155,7 +167,7 @@ fn barriers_must_be_in_uniform_control_flow() {
         variable.get()
     }
     type Bound = fn() -> Val<u32>;
-    let bounds: [(&str, bool, Bound); 11] = [
+    let bounds: [(&str, bool, Bound); 12] = [
         ("a word", true, trace::word),
         ("the group", true, || trace::group_id() + trace::group_count()),
         ("the local id", false, || trace::local_id() / 1000),
@@ -166,6 +178,7 @@ fn barriers_must_be_in_uniform_control_flow() {
         ("private memory", true, || stored_in(Memory::private("x", 1), trace::word())),
         ("a variable set by all", true, || set_when(trace::word())),
         ("a variable set by some", false, || set_when(trace::local_id())),
+        ("an atomic's result", false, || Memory::buffer("x").atomic_add(0, 1.into())),
         ("a team's result", false, || Team::new(2).combine(Reduction::Sum, trace::word())),
     ];
     let meetings: [fn(); 2] = [
@@ -177,6 +190,12 @@ fn barriers_must_be_in_uniform_control_flow() {
             let inside = [
                 trace::kernel("branch", 16, || trace::when(bound().equals(1.into()), meet)),
                 trace::kernel("repeat", 16, || trace::for_range(0, bound(), 1, |_| meet())),
+                trace::kernel("open", 16, || {
+                    trace::repeat_while(|| {
+                        meet();
+                        bound().equals(1.into())
+                    });
+                }),
             ];
             for kernel in inside {
                 let expected = (!is_uniform).then_some(NotPortable::DivergentBarrier);

@@ -1,34 +1,34 @@
 //! Each device gives the bits of plain Rust for every operation.
 
+mod cooperation;
+#[path = "../support/operations.rs"]
+mod kernels;
+
 use std::num::Wrapping;
 
 use bytemuck::Pod;
 use zekit::Device;
-use zekit::runtime::Placement;
-use zekit_compiler::ir::{Kernel, Reduction};
+use zekit_compiler::ir::{Approximation, Kernel, Reduction};
 use zekit_compiler::math::Function;
 use zekit_compiler::number::{Mask, Number, Real};
+use zekit_compiler::philox::{normal, per_call, uniform};
 use zekit_compiler::trace::{self, Float, Memory, Team, Val};
 
 use crate::support::Random;
 use crate::{devices, label};
+use kernels::{GROUP, item};
 
-const GROUP: u32 = 64;
-
-/// Runs a kernel whose buffers are `input` and an output of `count` elements.
+/// Runs a kernel whose buffers are `input` and an output of `count` zeros.
 fn run<T: Pod>(device: &Device, kernel: Kernel, items: usize, input: &[T], count: usize) -> Vec<T> {
     let input = device.upload(input).unwrap();
-    let output = device.buffer(count * size_of::<T>(), Placement::Device).unwrap();
+    let output = device.upload(&vec![T::zeroed(); count]).unwrap();
+    let groups = items as u32 / kernel.group_size;
     let (mut recorder, module) = (device.recorder(), device.load(kernel).unwrap());
-    recorder.launch_groups(&module, items as u32 / GROUP, &[&input, &output], &[]).unwrap();
+    recorder.launch_groups(&module, groups, &[&input, &output], &[]).unwrap();
     recorder.finish().unwrap().run().unwrap();
     let mut found = vec![T::zeroed(); count];
     output.read(0, &mut found).unwrap();
     found
-}
-
-fn item() -> Val<u32> {
-    trace::group_id() * GROUP + trace::local_id()
 }
 
 fn same<T: Float>(a: T, b: T) -> bool {
@@ -147,6 +147,63 @@ fn philox_gives_the_same_words() {
     });
     for device in devices() {
         assert!(run(&device, kernel.clone(), 256, &input, 1024) == expected, "{}", label(&device));
+    }
+}
+
+#[test]
+fn approximations_keep_their_bound_and_their_special_values() {
+    fn check<T: Float>(device: &Device, least_normal: f64, epsilon: f64) {
+        let input = pairs::<T>();
+        let found =
+            run(device, kernels::approximations::<T>(), input.len(), &input, input.len() * 3);
+        let flushed = |x: f64| if x.abs() < least_normal { 0.0_f64.copysign(x) } else { x };
+        for (&x, found) in input.iter().zip(found.chunks(3)) {
+            let exact: [fn(f64) -> f64; 3] = [|x| 1.0 / x.sqrt(), f64::sqrt, f64::recip];
+            for (place, (exact, &found)) in exact.into_iter().zip(found).enumerate() {
+                let is_right = |x: f64| {
+                    let (found, exact): (f64, f64) = (found.into(), T::of(exact(x)).into());
+                    let ulp = f64::from_bits(exact.to_bits() & f64::INFINITY.to_bits())
+                        .max(least_normal)
+                        * epsilon;
+                    let is_near =
+                        (found - exact).abs() <= f64::from(Approximation::ULP_BOUND) * ulp;
+                    same(found, exact)
+                        || same(found, flushed(exact))
+                        || (is_near && exact.is_finite() && exact != 0.0)
+                };
+                assert!(
+                    is_right(x.into()) || is_right(flushed(x.into())),
+                    "{}: approximation {place} of {x:?} is {found:?}",
+                    label(device)
+                );
+            }
+        }
+    }
+    for device in devices() {
+        check::<f32>(&device, f32::MIN_POSITIVE.into(), f32::EPSILON.into());
+        if device.properties().f64 {
+            check::<f64>(&device, f64::MIN_POSITIVE, f64::EPSILON);
+        }
+    }
+}
+
+#[test]
+fn uniforms_and_normals_give_the_same_bits() {
+    fn draws<R: Real>(x: R, y: R) -> Vec<R> {
+        // The sign and payload of a NaN differ between devices.
+        let [x, y] = [x, y].map(|value| value.is_nan().select(R::of(1.0), value).to_bits());
+        let words = [x, y, !y, x ^ y].map(R::low_word);
+        [uniform(words), normal(words)]
+            .iter()
+            .flat_map(|draws| &draws[..per_call::<R>()])
+            .copied()
+            .collect()
+    }
+    for device in devices() {
+        compare::<f32>(&device, draws, draws, &[]);
+        if device.properties().f64 {
+            compare::<f64>(&device, draws, draws, &[]);
+        }
     }
 }
 

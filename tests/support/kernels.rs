@@ -1,5 +1,8 @@
 //! A kernel of each kind that zekit builds, for validators and vendors' compilers.
 
+#[path = "operations.rs"]
+mod operations;
+
 use std::ops::ControlFlow;
 
 use zekit::optimize::{Optimizer, Problem};
@@ -105,6 +108,31 @@ pub fn of_optimizers(device: &Properties, precision: &str) -> zekit::Result<Vec<
         }
     }
     Ok(kernels)
+}
+
+/// The tests of single operations that suit `device` and `precision`, each with a name.
+pub fn of_operations(device: &Properties, precision: &str) -> Vec<(String, Kernel)> {
+    let width = device.sub_group_size;
+    let kernels = match precision {
+        "f32" => vec![
+            operations::approximations::<f32>(),
+            operations::bit_counts(),
+            operations::divisions(),
+            operations::teams(width),
+            operations::running_sum(256, 4),
+            operations::atomics(true),
+            operations::collatz(),
+            operations::offsets(true),
+        ],
+        _ => vec![
+            operations::approximations::<f64>(),
+            operations::wide_teams(width),
+            operations::atomic_pairs(),
+            operations::look_back(width),
+        ],
+    };
+    let suits = |kernel: &Kernel| device.atomics_64 || !kernel.uses_atomic_pairs();
+    kernels.into_iter().filter(suits).map(|kernel| (kernel.name.to_owned(), kernel)).collect()
 }
 
 /// The passes of some formula kernels for `device` in `f32` or `f64`, each with a name.

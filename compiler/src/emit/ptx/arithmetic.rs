@@ -67,6 +67,27 @@ impl Emitter<'_> {
         put!(self, "{instruction} {to}, {all};");
     }
 
+    /// `Div` or `Rem` by a constant above 1. The driver would work out its reciprocal at run time.
+    ///
+    /// The method is Granlund and Montgomery's, from "Division by invariant integers using
+    /// multiplication".
+    pub(super) fn divide(&mut self, op: Op, to: &str, x: &str, divisor: u32) {
+        let (shift, wide) = ((divisor - 1).ilog2(), u128::from(divisor));
+        let factor = (1_u128 << (32 + shift)).div_ceil(wide);
+        if factor * wide - (1 << (32 + shift)) <= 1 << shift {
+            put!(self, "mul.hi.u32 {to}, {x}, {factor}U;");
+        } else {
+            // One more bit makes a factor of 33, whose top bit is added by halves.
+            let factor = (1_u128 << (33 + shift)).div_ceil(wide) as u32;
+            put!(self, "mul.hi.u32 {to}, {x}, {factor}U;\nsub.u32 %low, {x}, {to};");
+            put!(self, "shr.u32 %low, %low, 1;\nadd.u32 {to}, {to}, %low;");
+        }
+        put!(self, "shr.u32 {to}, {to}, {shift};");
+        if op == Op::Rem {
+            put!(self, "mad.lo.u32 {to}, {to}, {}U, {x};", divisor.wrapping_neg());
+        }
+    }
+
     /// Binary64 from the hardware's 20 bits, by one step that cubes their error.
     ///
     /// For a zero or an infinity the seed is already right, but its error is not finite. Read as

@@ -65,17 +65,16 @@ impl Emitter<'_> {
             // Not `match.any`, whose time grows with the number of different values.
             Collective::Match(bits) => {
                 put!(self, "mov.b32 {to}, -1;");
-                for bit in 0..bits {
-                    put!(
-                        self,
-                        "and.b32 %low, {a}, {}U;\nsetp.ne.u32 %done, %low, 0;",
-                        1_u32 << bit
-                    );
-                    put!(
-                        self,
-                        "vote.sync.ballot.b32 %low, %done, -1;\n@!%done not.b32 %low, %low;"
-                    );
-                    put!(self, "and.b32 {to}, {to}, %low;");
+                for first in (0..bits).step_by(2) {
+                    put!(self, "mov.b32 %high, -1;");
+                    for (bit, lanes) in (first..bits).zip(["%low", "%high"]) {
+                        put!(self, "and.b32 {lanes}, {a}, {}U;", 1_u32 << bit);
+                        put!(self, "setp.ne.u32 %done, {lanes}, 0;");
+                        put!(self, "vote.sync.ballot.b32 {lanes}, %done, -1;");
+                        put!(self, "@!%done not.b32 {lanes}, {lanes};");
+                    }
+                    // The `and` of all three, which the driver does not find by itself.
+                    put!(self, "lop3.b32 {to}, {to}, %low, %high, 0x80;");
                 }
                 self.keep_team(to, width);
             }

@@ -16,7 +16,7 @@ mod memory;
 use std::collections::HashMap;
 use std::fmt::Write;
 
-use crate::ir::{Input, Kernel, Operand, Scope, Space, Statement, Type, ValueId, VariableId};
+use crate::ir::{Input, Kernel, Op, Operand, Scope, Space, Statement, Type, ValueId, VariableId};
 use crate::trace::expand_except;
 
 /// Work-items in a warp.
@@ -175,7 +175,12 @@ impl Emitter<'_> {
             Statement::Compute { result, op, ref arguments } => {
                 self.note_sum(result, op, arguments);
                 let ty = self.kernel.type_of(arguments[arguments.len() - 1]);
-                self.compute(op, ty, to, &operands);
+                match (op, &arguments[..]) {
+                    (Op::Div | Op::Rem, &[_, Operand::Constant(Type::U32, divisor @ 2..)]) => {
+                        self.divide(op, to, a, divisor as u32);
+                    }
+                    _ => self.compute(op, ty, to, &operands),
+                }
             }
             Statement::Collective { op, width, ref arguments, .. } => {
                 self.collective(op, width, self.kernel.type_of(arguments[0]), to, &operands);
