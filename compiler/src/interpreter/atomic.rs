@@ -38,9 +38,11 @@ impl AtomicAccess {
                 }
                 // SAFETY: the address is in range and aligned, as just checked, and an array with
                 // atomic accesses is writable. Other threads touch these bytes only in this way.
-                match words {
-                    1 => self.word(file, lane, unsafe { AtomicU32::from_ptr(address) }),
-                    _ => self.pair(file, lane, unsafe { AtomicU64::from_ptr(address.cast()) }),
+                unsafe {
+                    match words {
+                        1 => self.word(file, lane, AtomicU32::from_ptr(address)),
+                        _ => self.pair(file, lane, AtomicU64::from_ptr(address.cast())),
+                    }
                 }
             }
             Ok(())
