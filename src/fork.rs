@@ -9,6 +9,7 @@ use crate::{Error, Result, platform};
 static GENERATION: AtomicU32 = AtomicU32::new(0);
 
 /// A number that differs between a process and its forked child, and costs no system call.
+#[inline]
 pub fn generation() -> u32 {
     #[cfg(unix)]
     {

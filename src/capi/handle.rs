@@ -81,6 +81,7 @@ pub fn get<T: Object>(handle: *const T) -> Outcome<Arc<T>> {
 }
 
 /// As [`get`], where NULL is allowed.
+#[inline]
 pub fn get_optional<T: Object>(handle: *const T) -> Outcome<Option<Arc<T>>> {
     (!handle.is_null()).then(|| get(handle)).transpose()
 }

@@ -122,7 +122,7 @@ impl Given {
     ///
     /// # Safety
     /// A pointer is null, or points to that many, which no other thread writes meanwhile.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn input<T: Pod>(&self, length: usize) -> Outcome<Input<'_, T>> {
         // SAFETY: the caller's promise, as nothing is written through an input.
         Ok(Output::in_place(unsafe { self.output(length) }?).0)
@@ -132,7 +132,7 @@ impl Given {
     ///
     /// # Safety
     /// A pointer is null, or has room for that many, which no other thread uses meanwhile.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn output<T: Pod>(&self, length: usize) -> Outcome<Output<'_, T>> {
         match *self {
             Self::Host(name, start) => {

@@ -183,6 +183,7 @@ impl Device {
     }
 
     /// Its cores, if it is the host and so can run native loops.
+    #[inline]
     pub fn cores(&self) -> Option<&Cores> {
         self.0.backend.cores()
     }

@@ -176,10 +176,12 @@ pub struct Array<'a> {
 
 impl<'a> Array<'a> {
     /// Lets this input be the very same elements as the operation's array number `output`.
+    #[inline]
     pub fn or_in_place_of(self, output: usize) -> Self {
         Self { twin: Some(output), ..self }
     }
 
+    #[inline]
     pub(super) fn bytes(&self) -> usize {
         self.length * self.size
     }
@@ -188,6 +190,7 @@ impl<'a> Array<'a> {
         self.usage != Usage::Written
     }
 
+    #[inline]
     pub(super) fn is_written(&self) -> bool {
         self.usage != Usage::Read
     }
@@ -210,6 +213,7 @@ impl<'a> Array<'a> {
     }
 
     /// Where native code finds it, if it can.
+    #[inline]
     fn address(&self) -> Option<*mut u8> {
         match self.place {
             Place::Host(start) => Some(start),
@@ -218,6 +222,7 @@ impl<'a> Array<'a> {
     }
 
     /// Its elements, which must be the host's or the CPU device's.
+    #[inline]
     pub(super) fn region(&self) -> Region {
         let start = self.address().and_then(NonNull::new).unwrap_or(NonNull::dangling());
         let (is_written, is_in_place) = (self.is_written(), self.twin.is_some());
@@ -239,6 +244,7 @@ impl<'a> Array<'a> {
         buffer.require_traced_start(offset, format_args!("`{name}`"))
     }
 
+    #[inline]
     fn is_same(&self, other: &Self) -> bool {
         let has_same_start = match (self.place, other.place) {
             (Place::Host(own), Place::Host(others)) => own == others,
@@ -257,15 +263,45 @@ impl<'a> Array<'a> {
                 "`{name}` is written, so its buffer cannot hold `{others}` too"
             );
         }
-        if let (Some(own), Some(start)) = (self.address(), other.address()) {
-            let first = if own <= start { self } else { other };
-            require!(
-                own.addr().abs_diff(start.addr()) >= first.bytes(),
-                "`{name}` is written, so it cannot overlap `{others}`"
-            );
-        }
+        require!(!self.overlaps(other), "`{name}` is written, so it cannot overlap `{others}`");
         Ok(())
     }
+
+    #[inline]
+    fn overlaps(&self, other: &Self) -> bool {
+        let (Some(own), Some(start)) = (self.address(), other.address()) else { return false };
+        let first = if own <= start { self } else { other };
+        own.addr().abs_diff(start.addr()) < first.bytes()
+    }
+
+    /// The output among `arrays` that this input may be, if it is.
+    #[inline]
+    fn twin_among(&self, arrays: &[Self]) -> Option<usize> {
+        let is_twin = |other: &Self| other.is_written() && self.is_same(other);
+        self.twin.filter(|&twin| !self.is_written() && is_twin(&arrays[twin]))
+    }
+}
+
+/// The regions of arrays that are all the host's and would pass [`check`], which is not called.
+/// Inlined into an operation, this comes down to a few comparisons.
+#[inline(always)]
+pub(super) fn plain_regions<const N: usize>(arrays: &[Array<'_>; N]) -> Option<[Region; N]> {
+    let is_plain =
+        |array: &Array<'_>| matches!(array.place, Place::Host(_)) && array.given == array.length;
+    if !arrays.iter().all(is_plain) {
+        return None;
+    }
+    let mut regions = [arrays.first()?.region(); N];
+    for (region, array) in regions.iter_mut().zip(arrays) {
+        *region = Region { is_in_place: array.twin_among(arrays).is_some(), ..array.region() };
+    }
+    let is_distinct = |index: usize| regions[index].bytes > 0 && !regions[index].is_in_place;
+    for own in (0..N).filter(|&own| arrays[own].is_written() && is_distinct(own)) {
+        if (0..N).any(|it| it != own && is_distinct(it) && arrays[own].overlaps(&arrays[it])) {
+            return None;
+        }
+    }
+    Some(regions)
 }
 
 /// Checks an operation's arrays and settles which are in place. Returns the device of their
@@ -282,9 +318,7 @@ pub(super) fn check<'a: 'd, 'd>(
         }
     }
     for index in 0..arrays.len() {
-        let (array, twin) = (&arrays[index], arrays[index].twin);
-        let is_twin = |other: &Array<'a>| other.is_written() && array.is_same(other);
-        arrays[index].twin = twin.filter(|&twin| !array.is_written() && is_twin(&arrays[twin]));
+        arrays[index].twin = arrays[index].twin_among(arrays);
         if let Some(twin) = arrays[index].twin {
             arrays[twin].usage = Usage::Updated;
         }
@@ -318,6 +352,7 @@ impl<'a> Slice<'a> {
     /// # Safety
     /// The region must be valid for `'a`. Meanwhile nothing else may write it, or read it if it is
     /// written.
+    #[inline]
     pub(super) unsafe fn new(region: Region) -> Self {
         Self(region, PhantomData)
     }
@@ -326,11 +361,13 @@ impl<'a> Slice<'a> {
     ///
     /// # Panics
     /// If it is in place.
+    #[inline]
     pub fn read<T: Pod>(self) -> &'a [T] {
         self.read_unless_in_place().expect("an input that is in place is read through its output")
     }
 
     /// Its elements, unless they are [those of an output](Array::or_in_place_of).
+    #[inline]
     pub fn read_unless_in_place<T: Pod>(self) -> Option<&'a [T]> {
         let Region { start, bytes, is_in_place, .. } = self.0;
         (!is_in_place).then(|| match bytes {
@@ -346,6 +383,7 @@ impl<'a> Slice<'a> {
     ///
     /// # Panics
     /// If it is an input.
+    #[inline]
     pub fn write<T: Pod>(self) -> &'a mut [T] {
         let Region { start, bytes, is_written, .. } = self.0;
         assert!(is_written, "an input cannot be written");

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use super::Cost;
 use super::array::Array;
 use crate::fork::Lock;
-use crate::runtime::{self, COMPILE_SECONDS, Properties};
+use crate::runtime::{self, COMPILE_SECONDS, Cores, Properties};
 use crate::{Device, Result};
 
 /// How many of the latest large calls' choices are kept.
@@ -49,6 +49,12 @@ impl Chooser {
         self.given.as_ref()
     }
 
+    /// The cores on which slight work runs, if that is the CPU and is known by now.
+    #[inline]
+    pub fn cores(&self) -> Option<&Cores> {
+        self.given.as_ref().or_else(|| Some(&self.host.get()?.0))?.cores()
+    }
+
     /// The device that is named, and `true`, or else the host.
     #[inline]
     pub fn home(&self) -> Result<(Cow<'_, Device>, bool)> {
@@ -78,9 +84,6 @@ impl Chooser {
     /// A GPU that should finish before `host`. A short call starts no driver.
     #[inline]
     pub fn faster_than(&self, host: &Device, cost: &Cost, arrays: &[Array<'_>]) -> Option<Device> {
-        if cost.is_slight() {
-            return None;
-        }
         let seconds = host.cores().map(|cores| cost.host_seconds(cores, cores.threads()))?;
         (seconds > COMPILE_SECONDS).then(|| self.weigh(Load::new(*cost, arrays), seconds))?
     }

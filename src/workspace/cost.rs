@@ -27,8 +27,7 @@ pub struct Cost {
 }
 
 impl Cost {
-    /// Whether it takes any one core a few microseconds at most. This spares small calls the
-    /// divisions of the model.
+    /// Whether it takes any one core a few microseconds at most, and so needs no more thought.
     #[inline]
     pub(super) fn is_slight(&self) -> bool {
         self.bytes + self.operations < SLIGHT

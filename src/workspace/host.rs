@@ -29,11 +29,13 @@ pub struct Host<'a> {
 
 impl<'a> Host<'a> {
     /// The device's cores.
+    #[inline]
     pub fn cores(&self) -> &'a Cores {
         self.cores
     }
 
     /// Their instruction set.
+    #[inline]
     pub fn level(&self) -> Level {
         self.cores.level()
     }

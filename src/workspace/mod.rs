@@ -140,6 +140,20 @@ impl Workspace<'_> {
         mut arrays: [Array<'_>; N],
     ) -> Result<()> {
         let (cost, job) = (&operation.cost(), Erased(operation));
+        // The general way would take as long as a small call's own work.
+        if cost.is_slight()
+            && matches!(self.destination, Destination::Now)
+            && !self.shared.tuning.interpret
+            && let Some(regions) = array::plain_regions(&arrays)
+            && has_results(&arrays)
+            && let Some(cores) = self.shared.chooser.cores()
+        {
+            // SAFETY: the arrays are borrowed, and none that is written overlaps another.
+            return self
+                .shared
+                .shelves
+                .lend(cores, cost, |host| unsafe { job.native(host, &regions) });
+        }
         match &self.destination {
             Destination::Now => self.shared.run(&job, &mut arrays, cost, None),
             Destination::Queue(queue) => self.shared.run(&job, &mut arrays, cost, Some(queue)),
@@ -150,6 +164,7 @@ impl Workspace<'_> {
     }
 }
 
+#[inline]
 fn has_results(arrays: &[Array<'_>]) -> bool {
     arrays.iter().any(|array| array.is_written() && array.length > 0)
 }

@@ -33,6 +33,7 @@ pub(super) trait Job: Send + Sync {
 pub(super) struct Erased<O, const N: usize>(pub O);
 
 impl<O: Operation<N>, const N: usize> Job for Erased<O, N> {
+    #[inline]
     unsafe fn native(&self, host: &mut Host<'_>, regions: &[Region]) -> Result<()> {
         // SAFETY: the caller's promise.
         self.0.native(host, std::array::from_fn(|index| unsafe { Slice::new(regions[index]) }))

@@ -189,6 +189,11 @@ fn bad_arrays_are_refused_by_name_and_change_nothing() {
             raise(&workspace, low, 1, high, &sum),
             "`y` is written, so it cannot overlap `x`",
         );
+        // Small calls on the host's arrays alone take a short cut.
+        // SAFETY: both are inside `y`.
+        let (high, low) = unsafe { (Input::from_raw(start.add(3), 4), Output::from_raw(start, 4)) };
+        assert_refused(raise(&workspace, high, 1, low, &mut [0]), "cannot overlap `x`");
+        assert_refused(raise(&workspace, &[1, 2], 1, &mut [0], &mut [0]), "must have 2 elements");
         let mut recorder = device.recorder();
         let recorded = raise(&workspace.recorded(&mut recorder), &all, 1, &x, &sum);
         assert_refused(recorded, "`x` is in the host's memory, and a recording takes only buffers");
