@@ -1109,7 +1109,8 @@ zekit_status zekit_workspace_set_recording(zekit_workspace *workspace, zekit_rec
 zekit_status zekit_workspace_scratch_bytes(const zekit_workspace *workspace, size_t *bytes);
 
 /**
- * Frees that memory. Running calls, queued work and recordings keep what they need.
+ * Frees that memory, and lets go of the GPUs that it opened by itself. Running calls, queued work
+ * and recordings keep what they need.
  */
 zekit_status zekit_workspace_release(zekit_workspace *workspace);
 
