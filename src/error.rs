@@ -1,5 +1,7 @@
 //! Every way in which a call can fail.
 
+use zekit_checkpoint::Damage;
+
 /// A failure, by what the caller can do about it. The text names the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
@@ -33,9 +35,26 @@ pub enum Error {
     /// No point that was evaluated had a value other than NaN.
     #[error("{0}")]
     NoValidPoint(String),
+    /// A checkpoint is damaged, or belongs to another problem or algorithm.
+    #[error("{0}")]
+    Checkpoint(String),
+    /// A file could not be read or written.
+    #[error("{0}")]
+    File(String),
     /// A fault in zekit itself.
     #[error("internal error in zekit: {0}")]
     Internal(String),
+}
+
+impl From<Damage> for Error {
+    fn from(damage: Damage) -> Self {
+        let kind = match damage {
+            Damage::Refused(_) => Self::Checkpoint,
+            Damage::File(_) => Self::File,
+            Damage::OutOfMemory(_) => Self::OutOfMemory,
+        };
+        kind(damage.to_string())
+    }
 }
 
 /// The result of any fallible call.

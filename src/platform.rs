@@ -41,6 +41,31 @@ pub fn copied<T: Zeroable + Copy>(items: &[T]) -> Result<Vec<T>> {
     Ok(copy)
 }
 
+/// As `Vec::resize`, with an error where that would abort.
+pub fn resize<T: Clone>(items: &mut Vec<T>, count: usize, filler: T) -> Result<()> {
+    items.try_reserve_exact(count.saturating_sub(items.len())).map_err(|_| shortage::<T>(count))?;
+    items.resize(count, filler);
+    Ok(())
+}
+
+/// Replaces `items` by `count` copies of `filler`, in the same memory if that is enough.
+pub fn refill<T: Clone>(items: &mut Vec<T>, count: usize, filler: T) -> Result<()> {
+    items.clear();
+    resize(items, count, filler)
+}
+
+/// Replaces `items` by what `convert` makes of `others`, in the same memory if that is enough.
+pub fn convert<T, U: Copy>(
+    items: &mut Vec<T>,
+    others: &[U],
+    convert: impl Fn(U) -> T,
+) -> Result<()> {
+    items.clear();
+    items.try_reserve_exact(others.len()).map_err(|_| shortage::<T>(others.len()))?;
+    items.extend(others.iter().map(|&other| convert(other)));
+    Ok(())
+}
+
 fn shortage<T>(count: usize) -> Error {
     let bytes = count as u128 * size_of::<T>() as u128;
     Error::OutOfMemory(format!("the host cannot spare {bytes} bytes"))

@@ -211,7 +211,7 @@ fn bad_options_are_refused_and_change_nothing() {
         assert_eq!(run.progress().evaluations, 33);
     });
     assert_refused(Optimizer::new(None, &problem("x", 1, 0.0, 1.0), "psa"), "did you mean `pso`?");
-    assert_refused(Optimizer::new(None, &boxed(1, 0.0, 1.0), "pso"), "no objective");
+    assert_refused(Optimizer::new(None, &boxed(1, 0.0, 1.0), "pso").unwrap().run(), "no objective");
 }
 
 #[test]

@@ -64,11 +64,11 @@ impl<'a> Archive<'a> {
     }
 
     /// Runs `exchange` with `scope` and a dot before every name.
-    pub fn within<R>(
+    pub fn within<R, E>(
         &mut self,
         scope: &str,
-        exchange: impl FnOnce(&mut Self) -> Result<R, Damage>,
-    ) -> Result<R, Damage> {
+        exchange: impl FnOnce(&mut Self) -> Result<R, E>,
+    ) -> Result<R, E> {
         let outer = self.scope.len();
         self.scope.extend([scope, "."]);
         let result = exchange(self);

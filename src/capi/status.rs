@@ -40,6 +40,10 @@ pub enum zekit_status {
     ZEKIT_BUILD_FAILED = 13,
     /// A wait ran out of time. The work goes on.
     ZEKIT_TIMED_OUT = 14,
+    /// A checkpoint is damaged, or belongs to another problem or algorithm.
+    ZEKIT_INVALID_CHECKPOINT = 15,
+    /// A checkpoint's file could not be read or written.
+    ZEKIT_FILE_FAILED = 16,
 }
 
 /// Why a call does not return `ZEKIT_OK`.
@@ -66,6 +70,8 @@ impl From<Error> for Failure {
             Error::Driver(_) => ZEKIT_DRIVER_FAILED,
             Error::Busy(_) => ZEKIT_BUSY,
             Error::NoValidPoint(_) => ZEKIT_NO_VALID_POINT,
+            Error::Checkpoint(_) => ZEKIT_INVALID_CHECKPOINT,
+            Error::File(_) => ZEKIT_FILE_FAILED,
             Error::Internal(_) => ZEKIT_INTERNAL_ERROR,
         };
         Self { status, message: error.to_string() }

@@ -1,9 +1,11 @@
 //! The algorithms and their own options.
 
 use zekit_kernels::optimize::{De, Parameters, Pso};
+use zekit_strategies::cma::{Covariance, Restarts};
+use zekit_strategies::{Auto, AutoOptions, Cma, CmaOptions, LShade, LShadeOptions};
 
-use super::engine::Method;
 use super::options::{self, OptionInfo, OptionKind, Settings};
+use super::search::{Method, Recipe};
 use crate::{Error, Result};
 
 /// One algorithm.
@@ -13,14 +15,36 @@ pub struct Algorithm {
     /// What it is.
     pub description: &'static str,
     own_options: &'static [OptionInfo],
-    pub(super) configure: fn(&Settings) -> (Method, Parameters<f64>),
+    pub(super) kind: Kind,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Kind {
+    /// Its population stays on the device.
+    Rule(fn(&Settings) -> (Method, Parameters<f64>)),
+    /// It thinks on the host.
+    Strategy(Recipe),
 }
 
 /// The algorithm for those who name none.
-pub const DEFAULT_ALGORITHM: &str = "de";
+pub const DEFAULT_ALGORITHM: &str = "auto";
 
 /// Every algorithm.
 pub const ALGORITHMS: &[Algorithm] = &[
+    Algorithm {
+        name: "auto",
+        description: "Global and local searches that share the budget, and a final polish",
+        own_options: &[],
+        kind: Kind::Strategy(Recipe {
+            make: |space, settings| {
+                Box::new(Auto::new(space, AutoOptions { population: population(settings) }))
+            },
+            bytes: |space, settings| {
+                Auto::bytes(space, &AutoOptions { population: population(settings) })
+            },
+            min_population: 1,
+        }),
+    },
     Algorithm {
         name: "pso",
         description: "Particle swarm optimisation",
@@ -51,7 +75,7 @@ pub const ALGORITHMS: &[Algorithm] = &[
                 kind: OptionKind::Real(0.0, 8.0),
             },
         ],
-        configure: |settings| {
+        kind: Kind::Rule(|settings| {
             let [inertia, cognitive, social] =
                 numbers(settings, ["inertia", "cognitive", "social"]);
             let method = match settings.word("topology") {
@@ -59,7 +83,7 @@ pub const ALGORITHMS: &[Algorithm] = &[
                 _ => Method::of::<Pso<false>>(),
             };
             (method, Pso::<false>::parameters(inertia, cognitive, social))
-        },
+        }),
     },
     Algorithm {
         name: "de",
@@ -78,12 +102,82 @@ pub const ALGORITHMS: &[Algorithm] = &[
                 kind: OptionKind::Real(0.0, 1.0),
             },
         ],
-        configure: |settings| {
+        kind: Kind::Rule(|settings| {
             let [weight, crossover] = numbers(settings, ["weight", "crossover"]);
             (Method::of::<De>(), De::parameters(weight, crossover))
-        },
+        }),
+    },
+    Algorithm {
+        name: "lshade",
+        description: "Self-adapting differential evolution with a shrinking population (L-SHADE)",
+        own_options: &[],
+        kind: Kind::Strategy(Recipe {
+            make: |space, settings| {
+                Box::new(LShade::new(space, LShadeOptions { population: population(settings) }))
+            },
+            bytes: |space, settings| {
+                LShade::bytes(space, &LShadeOptions { population: population(settings) })
+            },
+            min_population: 4,
+        }),
+    },
+    Algorithm {
+        name: "cmaes",
+        description: "The covariance matrix adaptation evolution strategy, with restarts",
+        own_options: &[
+            OptionInfo {
+                name: "step",
+                description: "The first deviation, as a share of each variable's range. `auto` is \
+                              0.1 around a starting point, and 0.2 without one.",
+                default: "auto",
+                kind: OptionKind::Real(1e-12, 1.0),
+            },
+            OptionInfo {
+                name: "covariance",
+                description: "Whether correlations are learnt, or only each coordinate's scale. \
+                              `auto` is full up to 500 dimensions.",
+                default: "auto",
+                kind: OptionKind::Choice(&["auto", "full", "diagonal"]),
+            },
+            OptionInfo {
+                name: "restarts",
+                description: "How the population changes from run to run: not at all, by doubling, \
+                              or with small runs between. `auto` is bipop unless `population` is set.",
+                default: "auto",
+                kind: OptionKind::Choice(&["auto", "same", "ipop", "bipop"]),
+            },
+        ],
+        kind: Kind::Strategy(Recipe {
+            make: |space, settings| Box::new(Cma::new(space, cma_options(settings))),
+            bytes: |space, settings| Cma::bytes(space, &cma_options(settings)),
+            min_population: 2,
+        }),
     },
 ];
+
+fn population(settings: &Settings) -> Option<usize> {
+    settings.whole("population").map(|population| population as usize)
+}
+
+fn cma_options(settings: &Settings) -> CmaOptions {
+    let covariance = match settings.word("covariance") {
+        Some("full") => Covariance::Full,
+        Some("diagonal") => Covariance::Diagonal,
+        _ => Covariance::Auto,
+    };
+    let restarts = match settings.word("restarts") {
+        Some("same") => Restarts::Same,
+        Some("ipop") => Restarts::Ipop,
+        Some("bipop") => Restarts::Bipop,
+        _ => Restarts::Auto,
+    };
+    CmaOptions {
+        population: population(settings),
+        step: settings.number("step"),
+        covariance,
+        restarts,
+    }
+}
 
 fn numbers<const N: usize>(settings: &Settings, names: [&str; N]) -> [f64; N] {
     names.map(|name| settings.number(name).expect("its default is a number"))
@@ -96,6 +190,17 @@ impl Algorithm {
             let hint = options::suggestion(name, ALGORITHMS.iter().map(|algorithm| algorithm.name));
             Error::InvalidArgument(format!("there is no algorithm `{name}`{hint}"))
         })
+    }
+
+    pub(super) fn is_rule(&self) -> bool {
+        matches!(self.kind, Kind::Rule(_))
+    }
+
+    /// Whether an option shapes its state, and so cannot change during a run.
+    pub(super) fn freezes(&self, name: &str) -> bool {
+        let is_own = self.own_options.iter().any(|option| option.name == name);
+        matches!(name, "population" | "precision" | "topology")
+            || (!self.is_rule() && (is_own || name == "seed"))
     }
 
     /// Every option that it takes.

@@ -1,60 +1,255 @@
-//! Chooses a run's device and precision, once its size is known.
+//! Chooses a run's size, precision and device, and makes its search.
 
-use super::Precision;
-use super::budget::Budget;
-use super::engine::Engine;
+use std::sync::Arc;
+
+use zekit_compiler::ir::Kernel;
+
+use super::algorithms::Kind;
+use super::budget::Limits;
+use super::evaluate::Layout;
 use super::job::Job;
-use super::problem::Evaluator;
+use super::options::Settings;
+use super::precision::with_float;
+use super::problem::{Callback, Model};
+use super::run::Run;
 use super::schedule::{HostSchedule, KernelSchedule};
-use crate::{Device, Result, runtime};
+use super::search::{self, Moves, trace_kernels};
+use super::track::Track;
+use super::{Algorithm, Precision, Tuning};
+use crate::error::require;
+use crate::runtime::{self, Properties};
+use crate::{Device, Error, Result};
 
-/// An engine, and where and how it computes.
+const DEFAULT_POPULATION: u64 = 64;
+/// About how many points a strategy proposes at once, unless it is given a population.
+const USUAL_BATCH: u64 = 16;
+/// Taking a batch to a GPU and its results back: once, and for each coordinate.
+const TRIP_SECONDS: [f64; 2] = [25e-6, 1e-9];
+
+/// Where and how a run computes.
+#[derive(Clone)]
 pub(super) struct Binding {
-    pub engine: Box<dyn Engine>,
     pub device: Device,
     pub precision: Precision,
-}
-
-/// The device that the caller or the environment names.
-pub(super) fn named_device(device: Option<&Device>) -> Result<Option<Device>> {
-    Device::named(device)
-}
-
-/// Refuses f64 on a device without it, rather than narrow it.
-pub(super) fn require_precision(device: &Device, precision: Precision) -> Result<()> {
-    device.require_f64(precision == Precision::F64)
+    /// Whether it is f32 only because the device has no f64, and so is finished on the CPU.
+    pub is_narrowed: bool,
+    /// Points in a round: exactly for a rule, and roughly for a strategy.
+    pub population: u32,
 }
 
 impl Binding {
-    pub fn new(device: Device, job: Job<'_>) -> Result<Self> {
-        require_precision(&device, job.precision)?;
-        Ok(Self { engine: job.method.start(&device, job)?, device, precision: job.precision })
-    }
-
-    /// Binds to whichever device should finish first. A short job starts no driver.
-    pub fn automatic(job: Job<'_>, budget: Budget) -> Result<Self> {
-        let host = Device::host()?;
-        // A GPU that turns out to be full or broken is no reason to fail a run that named none.
-        let on_gpu = |selector: String| {
-            let device = Device::open(&selector).ok()?;
-            // Otherwise the result would depend on the machine.
-            device.is_reproducible().ok()?.then(|| Self::new(device, job).ok())?
-        };
-        match faster_gpus(&host, job, budget).into_iter().find_map(on_gpu) {
-            Some(binding) => Ok(binding),
-            None => Self::new(host, job),
+    /// Which precisions a run uses, and why.
+    pub fn note(&self, design: Design<'_>, result: Precision) -> &'static str {
+        match (self.is_narrowed, result) {
+            (true, Precision::F64) => {
+                "searched in f32, as the device has no f64, and finished in f64 on the CPU"
+            }
+            (true, Precision::F32) => {
+                "searched in f32, as the device has no f64, and not finished in f64"
+            }
+            _ if design.own_device().is_some() => "that of the objective's buffers",
+            _ if design.asked_precision().is_some() => "as the option `precision` asks",
+            _ => "f64 by default",
         }
     }
 }
 
-/// The GPUs that should beat the host, best first.
-fn faster_gpus(host: &Device, job: Job<'_>, budget: Budget) -> Vec<String> {
-    let (Evaluator::Formula(_), Some(cores)) = (job.evaluator, host.cores()) else {
-        return Vec::new();
-    };
-    let host_round = HostSchedule::choose(cores, job).round_seconds;
-    let rounds = f64::from(budget.rounds).min(budget.seconds / host_round);
-    runtime::faster_gpus(host_round * rounds, job.precision == Precision::F64, |gpu| {
-        Some(KernelSchedule::choose(gpu, job).ok()?.round_seconds * rounds)
-    })
+/// All that a run is made from.
+#[derive(Clone, Copy)]
+pub(super) struct Design<'a> {
+    pub model: &'a Arc<Model>,
+    pub algorithm: &'static Algorithm,
+    pub settings: &'a Settings,
+    pub tuning: Tuning,
+    /// The device that the caller or the environment names.
+    pub named: Option<&'a Device>,
+}
+
+impl<'a> Design<'a> {
+    pub fn limits(self) -> Limits {
+        Limits::new(self.settings, self.model, matches!(self.algorithm.kind, Kind::Strategy(_)))
+    }
+
+    pub fn moves(self) -> Moves {
+        let parameters = match self.algorithm.kind {
+            Kind::Rule(configure) => configure(self.settings).1,
+            Kind::Strategy(_) => Default::default(),
+        };
+        Moves { seed: self.settings.seed(), parameters }
+    }
+
+    pub fn polishes(self, is_narrowed: bool) -> bool {
+        is_narrowed || self.settings.word("polish") == Some("yes")
+    }
+
+    fn asked_precision(self) -> Option<Precision> {
+        self.settings.word("precision").and_then(|word| word.parse().ok())
+    }
+
+    /// The device and the precision of an objective on buffers.
+    fn own_device(self) -> Option<(&'a Device, Precision)> {
+        match self.model.callback() {
+            Some(Callback::Device(_, device, precision)) => Some((device, *precision)),
+            _ => None,
+        }
+    }
+
+    /// The only device that will do, if there is one.
+    fn required_device(self) -> Result<Option<Device>> {
+        if let Some((device, _)) = self.own_device() {
+            return Ok(Some(device.clone()));
+        }
+        let is_idle =
+            matches!(self.algorithm.kind, Kind::Strategy(_)) && self.model.formula.is_none();
+        if is_idle { Device::host().map(Some) } else { Ok(self.named.cloned()) }
+    }
+
+    /// The precision and whether that is narrowed, on a device that may have f64.
+    fn precision(self, has_f64: bool) -> Result<(Precision, bool)> {
+        match (self.asked_precision(), self.own_device()) {
+            (Some(asked), Some((_, own))) if asked != own => Err(Error::InvalidArgument(format!(
+                "`precision` is {}, but the objective's buffers hold {}",
+                asked.name(),
+                own.name()
+            ))),
+            (Some(precision), _) | (None, Some((_, precision))) => Ok((precision, false)),
+            (None, None) if has_f64 => Ok((Precision::F64, false)),
+            (None, None) => match self.model.blur() {
+                None => Ok((Precision::F32, true)),
+                Some(what) => Err(Error::Unsupported(format!(
+                    "the device has no f64, and f32 cannot resolve {what}: subtract an offset, or use another device"
+                ))),
+            },
+        }
+    }
+
+    fn population(self, is_narrowed: bool) -> Result<u32> {
+        let (name, asked) = (self.algorithm.name, self.settings.whole("population"));
+        let configure = match self.algorithm.kind {
+            Kind::Rule(configure) => configure,
+            Kind::Strategy(recipe) => {
+                let (size, least) = (asked.unwrap_or(USUAL_BATCH), recipe.min_population);
+                require!(
+                    size >= least.into(),
+                    "{name} needs a population of at least {least}; it has {size}"
+                );
+                return Ok(size as u32);
+            }
+        };
+        let (limits, starts) = (self.limits(), self.model.starts().len() as u64);
+        let affordable =
+            if self.polishes(is_narrowed) { limits.before_polish(self.model) } else { limits };
+        let size = asked.unwrap_or(DEFAULT_POPULATION.min(affordable.evaluations).max(starts));
+        let (least, evaluations) = (configure(self.settings).0.min_population, limits.evaluations);
+        require!(
+            size >= least.into(),
+            "{name} needs a population of at least {least}, and as many evaluations; it has {size}"
+        );
+        require!(
+            evaluations >= size,
+            "{evaluations} evaluations do not cover a first population of {size}"
+        );
+        require!(starts <= size, "a population of {size} has no room for {starts} starting points");
+        require!(
+            size <= super::options::MAX_POPULATION,
+            "{starts} starting points are too many for {name}"
+        );
+        Ok(size as u32)
+    }
+
+    /// How a new run would compute, if on the host unless a device is required.
+    pub fn binding(self) -> Result<Binding> {
+        let device = self.required_device()?.map_or_else(Device::host, Ok)?;
+        let (precision, is_narrowed) = self.precision(device.properties().f64)?;
+        Ok(Binding { device, precision, is_narrowed, population: self.population(is_narrowed)? })
+    }
+
+    /// As [`binding`](Self::binding), for a run that has a precision and a size already.
+    pub fn rebinding(
+        self,
+        precision: Precision,
+        is_narrowed: bool,
+        population: u32,
+    ) -> Result<Binding> {
+        let least = match self.algorithm.kind {
+            Kind::Rule(configure) => {
+                configure(self.settings).0.min_population.max(self.model.starts().len() as u32)
+            }
+            Kind::Strategy(recipe) => recipe.min_population,
+        };
+        require!(population >= least, "the checkpoint's population of {population} is too small");
+        let fits = self.own_device().is_none_or(|(_, own)| own == precision && !is_narrowed);
+        require!(fits, "the checkpoint is in another precision than the objective's buffers");
+        let device = self.required_device()?.map_or_else(Device::host, Ok)?;
+        Ok(Binding { device, precision, is_narrowed, population })
+    }
+
+    fn job(self, population: u32, precision: Precision) -> Job<'a> {
+        let job = Job::measuring(self.model, population, precision);
+        match self.algorithm.kind {
+            Kind::Rule(configure) => job.advancing(configure(self.settings).0, self.tuning),
+            Kind::Strategy(_) => job,
+        }
+    }
+
+    pub fn track(self, binding: &Binding) -> Result<Track> {
+        let &Binding { ref device, precision, population, .. } = binding;
+        device.require_f64(precision == Precision::F64)?;
+        let job = self.job(population, precision);
+        let search = match self.algorithm.kind {
+            Kind::Rule(configure) => configure(self.settings).0.start(device, job)?,
+            Kind::Strategy(recipe) => {
+                search::strategy(self.model, precision, recipe, self.settings)?
+            }
+        };
+        Track::new(self.model, search, (device, precision), (population, job.method.is_some()))
+    }
+
+    /// Starts on whichever device should finish first, unless one is required. A short job starts
+    /// no driver.
+    pub fn start(self, binding: Binding) -> Result<Run> {
+        // A GPU that turns out to be full or broken is no reason to fail a run that named none.
+        let on_gpu = |selector: String| {
+            let device = Device::open(&selector).ok()?;
+            // Otherwise the result would depend on the machine.
+            device
+                .is_reproducible()
+                .ok()?
+                .then(|| Run::new(self, Binding { device, ..binding.clone() }).ok())?
+        };
+        let gpus = if self.is_automatic() { self.faster_gpus(&binding) } else { Vec::new() };
+        gpus.into_iter().find_map(on_gpu).map_or_else(|| Run::new(self, binding.clone()), Ok)
+    }
+
+    /// Whether zekit chooses the device.
+    pub fn is_automatic(self) -> bool {
+        self.named.is_none() && self.model.is_all_formula
+    }
+
+    /// The GPUs that should beat the host, best first.
+    fn faster_gpus(self, binding: &Binding) -> Vec<String> {
+        let job = self.job(binding.population, binding.precision);
+        let cores =
+            binding.device.cores().expect("a run that names no device is bound to the host");
+        let host_round = HostSchedule::choose(cores, job).round_seconds;
+        let rounds = self.limits().expected_rounds(job.population, host_round);
+        let trip = TRIP_SECONDS[0] + TRIP_SECONDS[1] * job.elements() as f64;
+        let trip = if job.method.is_some() { 0.0 } else { trip };
+        runtime::faster_gpus(host_round * rounds, job.precision == Precision::F64, |gpu| {
+            Some((KernelSchedule::choose(gpu, job).ok()?.round_seconds + trip) * rounds)
+        })
+    }
+
+    /// The kernels that a run would load on a GPU with these properties.
+    pub fn kernels(self, device: &Properties) -> Result<Vec<Kernel>> {
+        let (precision, is_narrowed) = self.precision(device.f64)?;
+        let job = self.job(self.population(is_narrowed)?, precision);
+        let mut kernels =
+            if job.method.is_some() { trace_kernels(device, job)? } else { Vec::new() };
+        if self.model.formula.is_some() && (job.method.is_none() || self.model.constraints() > 0) {
+            let layout = Layout::choose(device, self.model, job.population as usize, precision)?;
+            kernels.push(with_float!(precision, T => layout.kernel::<T>(self.model)));
+        }
+        Ok(kernels)
+    }
 }

@@ -1,4 +1,4 @@
-//! Minimising a function within a box.
+//! Optimising a function within bounds and constraints.
 //!
 //! ```
 //! use zekit::optimize::{Optimizer, Problem};
@@ -15,20 +15,25 @@
 mod algorithms;
 mod binding;
 mod budget;
-mod engine;
 mod evaluate;
+mod history;
 mod job;
 mod optimizer;
 mod options;
 mod precision;
 mod problem;
+mod report;
+mod run;
 mod schedule;
+mod search;
+mod setup;
+mod track;
 
 pub use algorithms::{ALGORITHMS, Algorithm, DEFAULT_ALGORITHM};
-pub use budget::Stop;
-pub use optimizer::{Optimizer, Progress, Solution};
+pub use optimizer::Optimizer;
 pub use options::{OptionInfo, OptionKind};
 pub use precision::Precision;
-pub use problem::{MAX_DATA, MAX_DIMENSIONS, Problem, Variable};
+pub use problem::{Batch, DeviceBatch, MAX_DATA, MAX_DIMENSIONS, MAX_THREADS, Problem, Variable};
+pub use report::{Milestone, Progress, Solution, Stop};
 pub use schedule::Tuning;
 pub use zekit_kernels::optimize::Workplace;

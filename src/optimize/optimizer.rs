@@ -1,335 +1,344 @@
-//! A run of one algorithm on one problem.
+//! An optimiser as its users hold it: from any thread, while it runs.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, TryLockError};
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
+use std::time::Duration;
 
+use zekit_checkpoint::Archive;
 use zekit_compiler::ir::Kernel;
-use zekit_compiler::trace::Float;
+use zekit_strategies::Score;
 
-use super::binding::{Binding, named_device};
-use super::budget::Budget;
-use super::engine::{Method, Slice, trace_kernels};
-use super::evaluate::widen;
-use super::job::Job;
-use super::options::Settings;
-use super::problem::Evaluator;
-use super::{Algorithm, Precision, Problem, Stop, Tuning};
+use super::history::History;
+use super::problem::Model;
+use super::setup::{Holding, Setup};
+use super::{Milestone, Problem, Progress, Solution, Stop, Tuning};
 use crate::error::require;
 use crate::platform::{self, Instant, lock};
 use crate::runtime::Properties;
 use crate::{Device, Error, Result};
 
-/// How long one step aims to take.
-const SLICE_SECONDS: f64 = 0.1;
-const DEFAULT_POPULATION: u64 = 64;
+/// What its checkpoints say that they hold.
+const KIND: &str = "optimizer";
 
-/// A point and its value.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Solution {
-    /// The coordinates.
-    pub x: Vec<f64>,
-    /// The objective there.
-    pub value: f64,
-}
+const IDLE: u8 = 0;
+const STEPPING: u8 = 1;
+/// Running, and between two steps.
+const REPORTING: u8 = 2;
 
-impl Solution {
-    pub(super) fn assign<T: Float>(&mut self, point: &[T], value: T) -> Result<()> {
-        if self.x.len() != point.len() {
-            self.x = platform::zeros(point.len())?;
-        }
-        self.x.iter_mut().zip(point).for_each(|(to, &from)| *to = from.into());
-        self.value = widen(value);
-        Ok(())
-    }
-}
+type Observer = dyn Fn(&Progress) -> ControlFlow<()> + Send + Sync;
 
-/// How far a run has come.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Progress {
-    /// Generations finished after the first population.
-    pub generations: u64,
-    /// Points evaluated in them and in the first population.
-    pub evaluations: u64,
-    /// Time spent running, without choosing a device or compiling.
-    pub seconds: f64,
-    /// How much of the budget is spent, from 0 to 1.
-    pub fraction: f64,
-    /// The best value, once there is one that is not NaN.
-    pub best: Option<f64>,
-    /// Why the last step ended the run, if it did.
-    pub stop: Option<Stop>,
-    /// The device's selector, from the first step on.
-    pub device: Option<String>,
-    /// The precision, from the first step on.
-    pub precision: Option<Precision>,
-}
-
-impl Progress {
-    fn require_best(&self) -> Result<()> {
-        match (self.best, self.evaluations) {
-            (Some(_), _) => Ok(()),
-            (None, 0) => Err(Error::NoValidPoint("no point has been evaluated yet".into())),
-            (None, count) => Err(Error::NoValidPoint(format!(
-                "no valid point was found: the objective was NaN at all {count} points"
-            ))),
-        }
-    }
-}
-
-/// Minimises a copy of a problem.
+/// Searches a copy of a problem.
 ///
-/// Any thread may call. While one runs it, [`cancel`](Self::cancel), [`best`](Self::best) and
-/// [`progress`](Self::progress) work, in callbacks too, and the rest give [`Error::Busy`].
+/// Any thread may call. While one runs it, [`cancel`](Self::cancel), [`best`](Self::best),
+/// [`progress`](Self::progress) and [`history`](Self::history) work, in callbacks too, and the rest
+/// give [`Error::Busy`].
 pub struct Optimizer {
-    problem: Problem,
-    algorithm: &'static Algorithm,
-    device: Option<Device>,
-    run: Mutex<Run>,
-    published: Mutex<(Progress, Solution)>,
+    holding: Mutex<Holding>,
+    activity: AtomicU8,
+    published: Mutex<Published>,
+    observer: Mutex<Option<Arc<Observer>>>,
     cancel: AtomicBool,
 }
 
-struct Run {
-    settings: Settings,
-    tuning: Tuning,
-    bound: Option<(Frozen, Binding)>,
-    /// Generations finished, counting the first population.
-    rounds: u32,
-    seconds: f64,
+/// What others may read during a step.
+struct Published {
+    model: Arc<Model>,
+    progress: Progress,
+    best: Solution,
+    history: History,
 }
 
-/// The options that shape the state.
-#[derive(Clone, Copy, PartialEq)]
-struct Frozen {
-    method: &'static str,
-    population: u32,
-    precision: Option<Precision>,
+impl Published {
+    fn new(model: &Arc<Model>) -> Self {
+        let (progress, best, history) = Default::default();
+        Self { model: model.clone(), progress, best, history }
+    }
+}
+
+/// Marks an optimiser as running until it is dropped.
+struct Running<'a>(&'a AtomicU8);
+
+impl Drop for Running<'_> {
+    fn drop(&mut self) {
+        self.0.store(IDLE, Relaxed);
+    }
+}
+
+fn busy() -> Error {
+    Error::Busy("the optimiser is running".into())
 }
 
 impl Optimizer {
     /// With no device, `ZEKIT_DEVICE` names one, or else the first step chooses by the job's size.
     pub fn new(device: Option<&Device>, problem: &Problem, algorithm: &str) -> Result<Self> {
-        let algorithm = Algorithm::named(algorithm)?;
-        problem.evaluator()?;
-        let (settings, tuning) = (Settings::new(algorithm.options()), Tuning::default());
+        let setup = Setup::new(device, problem, algorithm)?;
         Ok(Self {
-            problem: problem.clone(),
-            algorithm,
-            device: named_device(device)?,
-            run: Mutex::new(Run { settings, tuning, bound: None, rounds: 0, seconds: 0.0 }),
-            published: Mutex::default(),
+            published: Mutex::new(Published::new(&setup.model)),
+            holding: Mutex::new(Holding::new(setup)),
+            activity: AtomicU8::new(IDLE),
+            observer: Mutex::default(),
             cancel: AtomicBool::new(false),
         })
     }
 
     /// Sets a numeric option.
     pub fn set(&self, name: &str, value: f64) -> Result<()> {
-        self.change(name, |settings| settings.set(name, value))
+        self.claim(IDLE)?.change(|settings| settings.set(name, value))
     }
 
     /// Sets any option from text.
     pub fn set_text(&self, name: &str, value: &str) -> Result<()> {
-        self.change(name, |settings| settings.set_text(name, value))
+        self.claim(IDLE)?.change(|settings| settings.set_text(name, value))
     }
 
-    fn change(&self, name: &str, change: impl FnOnce(&mut Settings) -> Result<()>) -> Result<()> {
-        let mut run = self.claim()?;
-        let mut settings = run.settings.clone();
-        change(&mut settings)?;
-        if let (1.., Some((frozen, _))) = (run.rounds, &run.bound) {
-            require!(
-                self.freeze(&settings, Some(frozen.population)) == *frozen,
-                "`{name}` cannot change once a run has begun: reset the optimiser first"
-            );
-        }
-        if run.rounds == 0 {
-            // Part of a first population may have been made with the old seed.
-            run.bound.iter_mut().for_each(|(_, binding)| binding.engine.restart());
-        }
-        run.settings = settings;
+    /// Has `observer` called after every step, on the thread that made it. It may
+    /// [`save`](Self::save) the optimiser, and `Break` cancels the run.
+    pub fn on_progress(&self, observer: Option<Arc<Observer>>) {
+        // The old one is dropped unlocked, as it may own anything.
+        let _old = std::mem::replace(&mut *lock(&self.observer), observer);
+    }
+
+    /// Starts again on another problem, keeping the options. If the two differ only in data, bounds,
+    /// tolerance or starting points, nothing is compiled again.
+    pub fn set_problem(&self, problem: &Problem) -> Result<()> {
+        let mut holding = self.claim(IDLE)?;
+        holding.setup.set_problem(problem)?;
+        holding.is_stale = true;
+        self.restart(&mut holding);
         Ok(())
     }
 
     /// Starts again with this schedule, which changes only the speed.
     pub fn tune(&self, tuning: Tuning) -> Result<()> {
         tuning.validate()?;
-        let mut run = self.claim()?;
-        (run.tuning, run.bound) = (tuning, None);
-        self.restart(&mut run);
+        let mut holding = self.claim(IDLE)?;
+        (holding.setup.tuning, holding.is_stale) = (tuning, true);
+        self.restart(&mut holding);
         Ok(())
     }
 
     /// Goes back to before the first step, keeping options, memory and compiled code.
     pub fn reset(&self) -> Result<()> {
-        self.restart(&mut *self.claim()?);
+        self.restart(&mut *self.claim(IDLE)?);
         Ok(())
     }
 
-    fn restart(&self, run: &mut Run) {
-        (run.rounds, run.seconds) = (0, 0.0);
-        run.bound.iter_mut().for_each(|(_, binding)| binding.engine.restart());
-        lock(&self.published).0 = Progress::default();
-        self.cancel.store(false, Ordering::Relaxed);
+    fn restart(&self, holding: &mut Holding) {
+        holding.restart();
+        *lock(&self.published) = Published::new(&holding.setup.model);
+        self.cancel.store(false, Relaxed);
     }
 
     /// Runs for about a tenth of a second, and says why the run has ended if it has.
     pub fn step(&self) -> Result<Option<Stop>> {
-        self.advance(&mut *self.claim()?)
+        let _running = self.begin()?;
+        self.advance()
     }
 
     /// Steps to the end. After a cancel, or with a larger budget, another call carries on.
     pub fn run(&self) -> Result<Stop> {
-        let mut run = self.claim()?;
+        let _running = self.begin()?;
         loop {
-            match self.advance(&mut run)? {
+            match self.advance()? {
                 Some(Stop::Cancelled) => return Ok(Stop::Cancelled),
-                Some(stop) => return lock(&self.published).0.require_best().map(|()| stop),
+                Some(stop) => return lock(&self.published).progress.require_best().map(|()| stop),
                 None => {}
             }
         }
     }
 
-    /// Ends the run that is going on, or else the next one.
-    pub fn cancel(&self) {
-        self.cancel.store(true, Ordering::Relaxed);
+    fn begin(&self) -> Result<Running<'_>> {
+        self.activity.compare_exchange(IDLE, STEPPING, Relaxed, Relaxed).map_err(|_| busy())?;
+        Ok(Running(&self.activity))
     }
 
-    /// The best point of all finished generations.
+    fn advance(&self) -> Result<Option<Stop>> {
+        let stop = {
+            let mut holding = lock(&self.holding);
+            let stepped = holding.step(&self.cancel);
+            let is_cancelled = stepped.is_ok() && self.cancel.swap(false, Relaxed);
+            let stop = if is_cancelled { Ok(Some(Stop::Cancelled)) } else { stepped };
+            // Even a step that failed may have found something.
+            self.publish(&holding, stop.clone().unwrap_or(None)).and(stop)?
+        };
+        let Some(observer) = lock(&self.observer).clone() else { return Ok(stop) };
+        self.activity.store(REPORTING, Relaxed);
+        let flow = observer(&self.progress());
+        self.activity.store(STEPPING, Relaxed);
+        if flow.is_continue() || stop.is_some() {
+            return Ok(stop);
+        }
+        Ok(Some(*lock(&self.published).progress.stop.insert(Stop::Cancelled)))
+    }
+
+    fn publish(&self, holding: &Holding, stop: Option<Stop>) -> Result<()> {
+        let Some(run) = holding.run.as_ref().filter(|_| !holding.is_stale) else { return Ok(()) };
+        let Published { model, progress, best, history } = &mut *lock(&self.published);
+        let (found, design) = (run.best(), holding.setup.design());
+        if !found.score.has_failed() {
+            platform::convert(&mut best.x, &found.x, |x| x)?;
+            platform::convert(&mut best.constraints, &found.constraints, |g| g)?;
+            (best.value, best.violation) = (model.signed(found.score.value), found.score.violation);
+            (progress.best, progress.violation) = (Some(best.value), best.violation);
+        }
+        history.catch_up(&run.history);
+        progress.generations = run.main.rounds.saturating_sub(1).into();
+        (progress.evaluations, progress.seconds, progress.stop) =
+            (run.evaluations(), run.seconds, stop);
+        progress.fraction = match stop {
+            None | Some(Stop::Cancelled) => {
+                design.limits().fraction(run.main.rounds, run.evaluations(), run.seconds)
+            }
+            Some(_) => 1.0,
+        };
+        progress.device.get_or_insert_default().clone_from(&run.binding.device.info().selector);
+        progress.precision = Some(found.precision);
+        progress.precision_note = Some(run.binding.note(design, found.precision));
+        Ok(())
+    }
+
+    /// Hands out up to `ids.len()` points to evaluate, a row and an id each, and returns how many.
+    ///
+    /// There are none once the run has [stopped](Progress::stop), and none while the rest of a
+    /// generation is out, as the next one needs all its results.
+    pub fn ask(&self, ids: &mut [u64], points: &mut [f64]) -> Result<usize> {
+        let mut holding = self.claim_for_exchange()?;
+        let (count, dimensions) = (ids.len(), holding.setup.model.dimensions());
+        require!(
+            count.checked_mul(dimensions) == Some(points.len()),
+            "{count} ids need as many points of {dimensions} coordinates, not {} coordinates in all",
+            points.len()
+        );
+        let (run, design) = holding.bound()?;
+        if self.cancel.swap(false, Relaxed) {
+            return self.publish(&holding, Some(Stop::Cancelled)).map(|()| 0);
+        }
+        let (count, stop) = (run.ask(design, ids, points)?, run.stop(design)?);
+        holding.last_exchange = stop.is_none().then(Instant::now);
+        self.publish(&holding, stop).map(|()| count)
+    }
+
+    /// Takes the results of points that were [asked for](Self::ask), in any order and any portions.
+    /// NaN says that an evaluation failed. `constraints` has a row of declared ones for each.
+    pub fn tell(&self, ids: &[u64], values: &[f64], constraints: &[f64]) -> Result<()> {
+        let mut holding = self.claim_for_exchange()?;
+        let (count, width) = (ids.len(), holding.setup.model.declared());
+        require!(values.len() == count, "{count} ids need as many values, not {}", values.len());
+        require!(
+            count.checked_mul(width) == Some(constraints.len()),
+            "{count} results need {width} declared constraints each, not {} in all",
+            constraints.len()
+        );
+        let (run, design) = holding.bound()?;
+        run.tell(design, ids, values, constraints)?;
+        let stop = run.stop(design)?;
+        holding.last_exchange = stop.is_none().then(Instant::now);
+        self.publish(&holding, stop)
+    }
+
+    fn claim_for_exchange(&self) -> Result<MutexGuard<'_, Holding>> {
+        let mut holding = self.claim(IDLE)?;
+        require!(
+            holding.setup.model.is_asked(),
+            "ask and tell are for a problem that has no objective"
+        );
+        if let Holding { run: Some(run), last_exchange: Some(last), .. } = &mut *holding {
+            let earlier = std::mem::replace(last, Instant::now());
+            run.seconds += last.duration_since(earlier).as_secs_f64();
+        }
+        Ok(holding)
+    }
+
+    /// Ends the run that is going on, or else the next one.
+    pub fn cancel(&self) {
+        self.cancel.store(true, Relaxed);
+    }
+
+    /// The best point as of the last step: a feasible one if any was found, and otherwise the one
+    /// that misses its constraints by least.
     pub fn best(&self) -> Result<Solution> {
-        let (progress, solution) = &*lock(&self.published);
+        let Published { progress, best, .. } = &*lock(&self.published);
         progress.require_best()?;
-        Ok(Solution { x: platform::copied(&solution.x)?, value: solution.value })
+        Ok(Solution {
+            x: platform::copied(&best.x)?,
+            constraints: platform::copied(&best.constraints)?,
+            ..*best
+        })
     }
 
     /// How far the run had come at its last step.
     pub fn progress(&self) -> Progress {
-        lock(&self.published).0.clone()
+        lock(&self.published).progress.clone()
+    }
+
+    /// The generations that improved the best feasible value, the first and the last included. Past
+    /// 16,384 of them, the older ones are thinned out.
+    pub fn history(&self) -> Vec<Milestone> {
+        let Published { model, progress, history, .. } = &*lock(&self.published);
+        let score = |best| Score { value: model.signed(best), violation: progress.violation };
+        let mut all = history
+            .clone()
+            .ending_with(progress.evaluations, progress.best.map_or(Score::FAILED, score));
+        all.iter_mut().for_each(|milestone| milestone.value = model.signed(milestone.value));
+        all
+    }
+
+    /// A copy of its problem.
+    pub fn problem(&self) -> Problem {
+        lock(&self.published).model.problem.clone()
+    }
+
+    /// A checkpoint of the whole run and its options.
+    pub fn save(&self) -> Result<Vec<u8>> {
+        Ok(self.archive()?.to_bytes()?)
+    }
+
+    /// Writes a checkpoint. If that fails or the process dies, the file is as it was.
+    pub fn save_file(&self, path: &Path) -> Result<()> {
+        Ok(self.archive()?.write_file(path)?)
+    }
+
+    fn archive(&self) -> Result<Archive<'static>> {
+        let mut archive = Archive::new(KIND);
+        self.claim(REPORTING)?.save(&mut archive).map(|()| archive)
+    }
+
+    /// Takes up the run of a checkpoint of the same problem and algorithm, from any device. Options
+    /// that were set on this optimiser stay, and the rest are the checkpoint's. A refusal changes nothing.
+    pub fn restore(&self, checkpoint: &[u8]) -> Result<()> {
+        let mut holding = self.claim(IDLE)?;
+        let mut restored = holding.restored(&mut Archive::from_bytes(KIND, checkpoint)?)?;
+        let Holding { setup, run, .. } = &mut restored;
+        let stop = run.as_mut().map(|run| run.stop(setup.design())).transpose()?;
+        *holding = restored;
+        *lock(&self.published) = Published::new(&holding.setup.model);
+        self.publish(&holding, stop.flatten())
+    }
+
+    /// As [`restore`](Self::restore), from a file.
+    pub fn restore_file(&self, path: &Path) -> Result<()> {
+        self.restore(&Archive::read_file(path)?)
     }
 
     /// The kernels that this run would load on a GPU with these properties.
     pub fn kernels(&self, device: &Properties) -> Result<Vec<Kernel>> {
-        let run = self.claim()?;
-        trace_kernels(device, self.job(&run, self.freeze(&run.settings, None), device.f64)?)
+        self.claim(IDLE)?.setup.design().kernels(device)
     }
 
-    fn claim(&self) -> Result<MutexGuard<'_, Run>> {
-        match self.run.try_lock() {
-            Ok(run) => Ok(run),
-            Err(TryLockError::Poisoned(poisoned)) => Ok(poisoned.into_inner()),
-            Err(TryLockError::WouldBlock) => Err(Error::Busy("the optimiser is running".into())),
-        }
-    }
-
-    fn method(&self, settings: &Settings) -> Method {
-        (self.algorithm.configure)(settings).0
-    }
-
-    /// `running` is the population of a run that has begun, which `auto` then means.
-    fn freeze(&self, settings: &Settings, running: Option<u32>) -> Frozen {
-        let affordable = DEFAULT_POPULATION.min(settings.whole("evaluations").unwrap_or(u64::MAX));
-        let population =
-            settings.whole("population").or(running.map(u64::from)).unwrap_or(affordable);
-        let precision = settings.word("precision").and_then(|word| word.parse().ok());
-        Frozen { method: self.method(settings).name, population: population as u32, precision }
-    }
-
-    fn job(&self, run: &Run, frozen: Frozen, has_f64: bool) -> Result<Job<'_>> {
-        let (method, population) = (self.method(&run.settings), frozen.population);
-        require!(
-            population >= method.min_population,
-            "{} needs a population of at least {}, and as many evaluations; it has {population}",
-            self.algorithm.name,
-            method.min_population
-        );
-        let evaluations = run.settings.whole("evaluations").unwrap_or(u64::MAX);
-        require!(
-            evaluations >= u64::from(population),
-            "{evaluations} evaluations do not cover a first population of {population}"
-        );
-        let widest = if has_f64 { Precision::F64 } else { Precision::F32 };
-        Ok(Job {
-            problem: &self.problem,
-            evaluator: self.problem.evaluator()?,
-            shape: self.problem.shape(),
-            method,
-            population,
-            precision: frozen.precision.unwrap_or(widest),
-            tuning: run.tuning,
-        })
-    }
-
-    /// Makes sure, before the first round, that the engine is the one that the options ask for.
-    fn bind(&self, run: &mut Run) -> Result<()> {
-        let frozen = self.freeze(&run.settings, None);
-        let job = self.job(
-            run,
-            frozen,
-            self.device.as_ref().is_none_or(|device| device.properties().f64),
-        )?;
-        run.bound.take_if(|(bound, _)| *bound != frozen);
-        if run.bound.is_none() {
-            let binding = match &self.device {
-                Some(device) => Binding::new(device.clone(), job),
-                None => Binding::automatic(job, Budget::new(&run.settings, job.population)),
-            };
-            run.bound = Some((frozen, binding?));
-        }
-        Ok(())
-    }
-
-    fn advance(&self, run: &mut Run) -> Result<Option<Stop>> {
-        if run.rounds > 0 {
-            return self.advance_bound(run);
-        }
-        self.bind(run)?;
-        match self.advance_bound(run) {
-            // Some drivers find that memory is short only when it is first used.
-            Err(Error::OutOfMemory(_)) if self.device.is_none() && run.rounds == 0 => {
-                let (frozen, _) = run.bound.take().expect("it was just bound");
-                run.bound =
-                    Some((frozen, Binding::new(Device::host()?, self.job(run, frozen, true)?)?));
-                self.advance_bound(run)
+    /// Waits for calls that end by themselves, but never for a run, whose callback might be waiting
+    /// for this thread.
+    fn claim(&self, tolerated: u8) -> Result<MutexGuard<'_, Holding>> {
+        loop {
+            if ![IDLE, tolerated].contains(&self.activity.load(Relaxed)) {
+                return Err(busy());
             }
-            outcome => outcome,
+            match self.holding.try_lock() {
+                Ok(holding) => return Ok(holding),
+                Err(TryLockError::Poisoned(poisoned)) => return Ok(poisoned.into_inner()),
+                Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_micros(20)),
+            }
         }
-    }
-
-    fn advance_bound(&self, run: &mut Run) -> Result<Option<Stop>> {
-        let (frozen, binding) = run.bound.as_mut().expect("bound before the first round");
-        let budget = Budget::new(&run.settings, frozen.population);
-        let mut finished = 0;
-        if budget.stop(run.rounds, run.seconds).is_none() && !self.cancel.load(Ordering::Relaxed) {
-            // A callback may ask for the best so far, so it gets a step for each generation.
-            let calls_back = matches!(self.problem.evaluator()?, Evaluator::Callback(_));
-            let limit_seconds = budget.seconds_left(run.rounds, run.seconds);
-            let is_off_the_clock = limit_seconds > budget.seconds;
-            let slice = Slice {
-                round: run.rounds,
-                most: if calls_back || is_off_the_clock { 1 } else { budget.rounds - run.rounds },
-                seconds: SLICE_SECONDS.min(limit_seconds),
-                limit_seconds,
-                seed: run.settings.whole("seed").expect("its default is a number"),
-                parameters: (self.algorithm.configure)(&run.settings).1,
-                cancel: &self.cancel,
-            };
-            let start = Instant::now();
-            finished = binding.engine.advance(slice)?;
-            run.seconds += start.elapsed().as_secs_f64();
-            run.rounds += finished;
-        }
-        let cancelled = self.cancel.swap(false, Ordering::Relaxed).then_some(Stop::Cancelled);
-        let (progress, solution) = &mut *lock(&self.published);
-        if finished > 0 {
-            binding.engine.best(solution)?;
-            progress.best = Some(solution.value).filter(|value| !value.is_nan());
-        }
-        progress.generations = run.rounds.saturating_sub(1).into();
-        progress.evaluations = u64::from(run.rounds) * u64::from(frozen.population);
-        progress.seconds = run.seconds;
-        progress.fraction = budget.fraction(run.rounds, run.seconds);
-        progress.stop = cancelled.or(budget.stop(run.rounds, run.seconds));
-        progress.device.get_or_insert_default().clone_from(&binding.device.info().selector);
-        progress.precision = Some(binding.precision);
-        Ok(progress.stop)
     }
 }

@@ -3,7 +3,6 @@
 use std::fmt;
 
 use zekit_compiler::formula::closest;
-use zekit_kernels::optimize::MAX_POPULATION;
 
 use crate::{Error, Result};
 
@@ -11,6 +10,8 @@ use crate::{Error, Result};
 const MAX_WHOLE: u64 = 1 << 53;
 /// Generations are counted in 32 bits.
 pub(super) const MAX_GENERATIONS: u64 = 4_000_000_000;
+
+pub(super) const MAX_POPULATION: u64 = zekit_kernels::optimize::MAX_POPULATION as u64;
 
 /// One option.
 #[derive(Debug, PartialEq)]
@@ -40,6 +41,8 @@ impl fmt::Display for OptionKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Whole(least, most) => write!(f, "a whole number from {least} to {most}"),
+            Self::Real(f64::MIN, f64::MAX) => write!(f, "a finite number"),
+            Self::Real(least, f64::MAX) => write!(f, "a finite number from {least}"),
             Self::Real(least, most) => write!(f, "a number from {least} to {most}"),
             Self::Choice(words) => write!(f, "one of {}", words.join(", ")),
         }
@@ -50,20 +53,21 @@ impl fmt::Display for OptionKind {
 pub(super) const COMMON: &[OptionInfo] = &[
     OptionInfo {
         name: "population",
-        description: "Points in a generation. `auto` is 64, or `evaluations` if that is less.",
+        description: "Points in a generation. `auto` suits the algorithm: for pso and de it is 64, or \
+                      `evaluations` if that is less.",
         default: "auto",
-        kind: OptionKind::Whole(1, MAX_POPULATION as u64),
+        kind: OptionKind::Whole(1, MAX_POPULATION),
     },
     OptionInfo {
         name: "generations",
-        description: "Generations after the first population. `auto` is 1000, or no limit if \
-                      `evaluations` or `seconds` is set.",
+        description: "Generations after the first population. `auto` is no limit, but 1000 for \
+                      pso and de if neither `evaluations` nor `seconds` is set.",
         default: "auto",
         kind: OptionKind::Whole(0, MAX_GENERATIONS),
     },
     OptionInfo {
         name: "evaluations",
-        description: "Stop before a generation that would take the evaluations past this.",
+        description: "Never evaluate more points than this. pso and de begin only whole generations.",
         default: "none",
         kind: OptionKind::Whole(1, MAX_WHOLE),
     },
@@ -74,14 +78,40 @@ pub(super) const COMMON: &[OptionInfo] = &[
         kind: OptionKind::Real(0.0, 1e9),
     },
     OptionInfo {
+        name: "target",
+        description: "Stop after the generation in which a feasible point is at least this good.",
+        default: "none",
+        kind: OptionKind::Real(f64::MIN, f64::MAX),
+    },
+    OptionInfo {
+        name: "stall",
+        description: "Stop after this many generations in which the best point did not improve.",
+        default: "none",
+        kind: OptionKind::Whole(1, MAX_GENERATIONS),
+    },
+    OptionInfo {
+        name: "stall_tolerance",
+        description: "For `stall`, the value must improve by more than this in all.",
+        default: "0",
+        kind: OptionKind::Real(0.0, f64::MAX),
+    },
+    OptionInfo {
+        name: "polish",
+        description: "Follow the search with a local one from its best point, within the same \
+                      budgets. The algorithm `auto` has its own.",
+        default: "no",
+        kind: OptionKind::Choice(&["no", "yes"]),
+    },
+    OptionInfo {
         name: "seed",
-        description: "The same seed and precision give the same bits on every device.",
+        description: "The same seed and options give the same run.",
         default: "0",
         kind: OptionKind::Whole(0, MAX_WHOLE),
     },
     OptionInfo {
         name: "precision",
-        description: "`auto` is f64, or f32 on a named device that lacks f64.",
+        description: "`auto` is f64. On a named device that lacks f64, it searches in f32 and \
+                      finishes in f64 on the CPU.",
         default: "auto",
         kind: OptionKind::Choice(&["auto", "f32", "f64"]),
     },
@@ -133,14 +163,65 @@ impl OptionInfo {
 }
 
 /// The values of one algorithm's options.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Settings(Vec<(&'static OptionInfo, Value)>);
+#[derive(Clone, Debug)]
+pub(super) struct Settings(Vec<Setting>);
+
+#[derive(Clone, Copy, Debug)]
+struct Setting {
+    option: &'static OptionInfo,
+    value: Value,
+    /// Whether the user chose it.
+    is_set: bool,
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => write!(f, "{}", format!("{number:?}").trim_end_matches(".0")),
+            Self::Word(word) => write!(f, "{word}"),
+        }
+    }
+}
+
+/// A line `name=value` for each, which [`Settings::parse`] reads.
+impl fmt::Display for Settings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|it| writeln!(f, "{}={}", it.option.name, it.value))
+    }
+}
 
 impl Settings {
     pub fn new(options: impl Iterator<Item = &'static OptionInfo>) -> Self {
         let default =
             |option: &OptionInfo| option.parse(option.default).expect("defaults are valid");
-        Self(options.map(|option| (option, default(option))).collect())
+        Self(
+            options
+                .map(|option| Setting { option, value: default(option), is_set: false })
+                .collect(),
+        )
+    }
+
+    pub fn parse(options: impl Iterator<Item = &'static OptionInfo>, lines: &str) -> Result<Self> {
+        let mut settings = Self::new(options);
+        for line in lines.lines() {
+            let (name, value) = line.split_once('=').unwrap_or((line, ""));
+            settings.set_text(name, value)?;
+        }
+        Ok(settings)
+    }
+
+    /// Those that the user has set, and for the rest the values of `others`.
+    pub fn over(&self, others: &Self) -> Self {
+        let choose = |(&own, other): (&Setting, &Setting)| match own.is_set {
+            true => own,
+            false => Setting { value: other.value, ..own },
+        };
+        Self(self.0.iter().zip(&others.0).map(choose).collect())
+    }
+
+    /// The names whose values differ in `other`.
+    pub fn differences(&self, other: &Self) -> impl Iterator<Item = &'static str> {
+        self.0.iter().zip(&other.0).filter(|(a, b)| a.value != b.value).map(|(a, _)| a.option.name)
     }
 
     pub fn set(&mut self, name: &str, number: f64) -> Result<()> {
@@ -157,18 +238,28 @@ impl Settings {
         shown: &str,
         read: impl Fn(&OptionInfo) -> Option<Value>,
     ) -> Result<()> {
-        let Some((option, value)) = self.0.iter_mut().find(|(option, _)| option.name == name)
+        let Some(Setting { option, value, is_set }) =
+            self.0.iter_mut().find(|it| it.option.name == name)
         else {
-            let hint = suggestion(name, self.0.iter().map(|(option, _)| option.name));
+            let hint = suggestion(name, self.0.iter().map(|it| it.option.name));
             return Err(Error::InvalidArgument(format!("there is no option `{name}`{hint}")));
         };
         let refusal = || format!("`{name}` must be {}, not `{shown}`", option.kind);
         *value = read(option).ok_or_else(|| Error::InvalidArgument(refusal()))?;
+        *is_set = true;
         Ok(())
     }
 
     fn value(&self, name: &str) -> Option<Value> {
-        self.0.iter().find(|(option, _)| option.name == name).map(|&(_, value)| value)
+        self.0.iter().find(|it| it.option.name == name).map(|it| it.value)
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        self.value(name).map(|value| value.to_string()).unwrap_or_default()
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.whole("seed").expect("its default is a number")
     }
 
     /// An option's number, unless it is a word such as `auto`.

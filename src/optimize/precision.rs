@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use zekit_compiler::trace::Float;
+
 use crate::{Error, Result};
 
 /// The floating-point type that a run computes in.
@@ -14,6 +16,13 @@ pub enum Precision {
 }
 
 impl Precision {
+    pub(super) const ALL: [Self; 2] = [Self::F32, Self::F64];
+
+    #[inline(always)]
+    pub(super) fn of<T: Float>() -> Self {
+        if T::IS_DOUBLE { Self::F64 } else { Self::F32 }
+    }
+
     /// `f32` or `f64`.
     pub fn name(self) -> &'static str {
         match self {
@@ -29,6 +38,27 @@ impl Precision {
         }
     }
 
+    /// The distance from 1 to the next number.
+    pub(super) fn epsilon(self) -> f64 {
+        match self {
+            Self::F32 => f32::EPSILON.into(),
+            Self::F64 => f64::EPSILON,
+        }
+    }
+
+    /// It has every whole number up to this.
+    pub(super) fn max_whole(self) -> f64 {
+        2.0 / self.epsilon()
+    }
+
+    /// The greatest number of this precision that is not above `value`.
+    pub(super) fn round_down(self, value: f64) -> f64 {
+        match self.round(value) {
+            rounded if rounded > value => (rounded as f32).next_down().into(),
+            rounded => rounded,
+        }
+    }
+
     /// The nearest number of this precision.
     pub(super) fn round(self, value: f64) -> f64 {
         match self {
@@ -37,22 +67,17 @@ impl Precision {
         }
     }
 
-    /// The widest interval of this precision inside `[lower, upper]`, or what is wrong with it.
+    /// The widest interval of this precision inside `[lower, upper]`, or what is wrong with it. A
+    /// single number becomes the nearest.
     pub(super) fn narrow(self, lower: f64, upper: f64) -> Result<[f64; 2], &'static str> {
-        let [mut low, mut high] = [lower, upper].map(|bound| self.round(bound));
-        if !self.round(high - low).is_finite() {
+        if !self.round(self.round(upper) - self.round(lower)).is_finite() {
             return Err("are too large");
         }
-        if low < lower {
-            low = (low as f32).next_up().into();
+        match [-self.round_down(-lower), self.round_down(upper)] {
+            _ if lower == upper => Ok([self.round(lower); 2]),
+            [low, high] if low < high => Ok([low, high]),
+            _ => Err("are too close together"),
         }
-        if high > upper {
-            high = (high as f32).next_down().into();
-        }
-        if low > high || (low == high && lower < upper) {
-            return Err("are too close together");
-        }
-        Ok([low, high])
     }
 }
 
@@ -60,7 +85,7 @@ impl FromStr for Precision {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        let found = [Self::F32, Self::F64].into_iter().find(|precision| precision.name() == name);
+        let found = Self::ALL.into_iter().find(|precision| precision.name() == name);
         found
             .ok_or_else(|| Error::InvalidArgument(format!("precision is f32 or f64, not `{name}`")))
     }

@@ -4,11 +4,10 @@
 //! need to rank the choices.
 
 use zekit_compiler::trace::Team;
-use zekit_kernels::optimize::{Generation, Shape, Stages, Workplace};
+use zekit_kernels::optimize::{Generation, Objective, Shape, Stages, Workplace};
 
 use super::Precision;
 use super::job::Job;
-use super::problem::Evaluator;
 use crate::error::require;
 use crate::runtime::{Cores, Properties};
 use crate::{Error, Result};
@@ -49,6 +48,11 @@ const PROPOSE_WORK: f64 = 36.0;
 /// Operations to plan and select for one individual.
 const INDIVIDUAL_WORK: f64 = 60.0;
 
+/// Operations to get one coordinate ready for the formula.
+fn coordinate_work(job: Job<'_>) -> f64 {
+    if job.method.is_some() { PROPOSE_WORK } else { 4.0 }
+}
+
 pub(super) fn widths(most: u32) -> impl Iterator<Item = u32> {
     (0..=most.ilog2()).map(|power| 1 << power)
 }
@@ -85,14 +89,18 @@ impl HostSchedule {
             // A load copies each team's coordinates on their own.
             let gather = 3.0 * stride * (vector / f64::from(width)).max(1.0);
             let evaluate = 2.0 * job.work(width) * f64::from(width) + gather;
-            let propose = PROPOSE_WORK * stride + INDIVIDUAL_WORK * vector;
+            let propose = coordinate_work(job) * stride + INDIVIDUAL_WORK * vector;
             let seconds =
                 |work: f64| work * f64::from(job.population) / vector * Self::VECTOR_SECONDS;
-            let threads = (seconds(evaluate + propose) / Self::THREAD_SECONDS) as u32;
+            let threads = match job.method {
+                Some(_) => (seconds(evaluate + propose) / Self::THREAD_SECONDS) as u32,
+                // Between batches the threads go to sleep.
+                None => cores.threads_for(seconds(evaluate + propose)) as u32,
+            };
             let row_bytes = job.shape.stride * job.precision.bytes();
             // All the tiles together may add a fifth to the memory, or whatever is too small to matter.
             let spare =
-                (job.population * job.method.rows / 5).max(8 * Self::TILE_BYTES / row_bytes).max(1);
+                (job.population * job.rows() / 5).max(8 * Self::TILE_BYTES / row_bytes).max(1);
             let threads = threads.clamp(1, job.population.min(spare).min(cores.threads() as u32));
             let brief = Self::TILE_SECONDS / seconds(evaluate) * f64::from(job.population);
             let most = (Self::TILE_BYTES / row_bytes)
@@ -109,11 +117,9 @@ impl HostSchedule {
         let allowed = widths(Team::MAX_WIDTH)
             .filter(|&width| job.tuning.team.is_none_or(|team| team == width));
         let best = cheapest(allowed.map(plan), |schedule| schedule.round_seconds);
-        match job.evaluator {
-            Evaluator::Formula(_) => best,
-            Evaluator::Callback(_) => {
-                Self { team: Team::SOLO, rows: job.population, threads: 1, ..best }
-            }
+        match job.formula {
+            Some(_) => best,
+            None => Self { team: Team::SOLO, rows: job.population, threads: 1, ..best },
         }
     }
 
@@ -165,19 +171,19 @@ impl KernelSchedule {
                 _ => schedule.round_seconds,
             }
         });
-        Self::require_feasible(device, job.evaluator, best.team, job.precision).map(|()| best)
+        let check = |objective| Self::require_feasible(device, objective, best.team, job.precision);
+        job.formula.map_or(Ok(()), check).map(|()| best)
     }
 
     /// Refuses a formula that no schedule could fit on a GPU.
     pub fn require_feasible(
         device: &Properties,
-        evaluator: &Evaluator,
+        objective: &Objective,
         team: Team,
         precision: Precision,
     ) -> Result<()> {
-        let Evaluator::Formula(objective) = evaluator else { return Ok(()) };
         let private = objective.formula.private_elements() * precision.bytes();
-        let lack = if evaluator.work(team.width())
+        let lack = if objective.formula.work(team.width())
             * f64::from(precision.bytes() / 4)
             * Self::LATENCY_SECONDS
             > Self::LONGEST_EVALUATION_SECONDS
@@ -201,7 +207,7 @@ impl KernelSchedule {
     fn lane_work(job: Job<'_>, team: Team) -> f64 {
         let quads = job.shape.quads().div_ceil(team.width());
         let precision = f64::from(job.precision.bytes() / 4);
-        (4.0 * PROPOSE_WORK * f64::from(quads) + INDIVIDUAL_WORK + job.work(team.width()))
+        (4.0 * coordinate_work(job) * f64::from(quads) + INDIVIDUAL_WORK + job.work(team.width()))
             * precision
     }
 
@@ -249,13 +255,13 @@ impl KernelSchedule {
 
     /// One group that keeps the whole population in local memory, if it fits.
     fn resident(device: &Properties, job: Job<'_>, team: Team) -> Option<Self> {
-        let Evaluator::Formula(_) = job.evaluator else { return None };
+        job.formula.and(job.method)?;
         let items = (job.population * team.width()).next_multiple_of(32);
         let group_size = job.tuning.group_size.unwrap_or(items).min(device.max_group_size);
         // Rounded up, so that nearby populations share a kernel.
         let capacity = job.population.next_multiple_of(group_size / team.width());
         let each =
-            (u64::from(job.method.rows * job.shape.stride) + 4) * u64::from(job.precision.bytes());
+            (u64::from(job.rows() * job.shape.stride) + 4) * u64::from(job.precision.bytes());
         let bytes = u64::from(capacity) * each + Self::tile_bytes(job, team, group_size);
         let (workplace, round_seconds) =
             (Workplace::Resident(capacity), Self::seconds(job, team, 1));

@@ -17,6 +17,9 @@ pub const PRIVATE_ELEMENTS: u32 = 4096;
 /// Operations executed in one evaluation.
 pub const WORK: f64 = 1e10;
 
+/// Constraints of one problem, counting each element of a vector.
+pub const CONSTRAINTS: u32 = 1 << 20;
+
 /// Parameters of a kernel.
 pub const PARAMETERS: usize = 32;
 /// Reductions over a launch in one kernel.

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use super::graph::{Id, Interval, Kind, LongOp, Nodes, Op, Source, WholeOp};
 use super::schedule::{Block, Method, Schedule, Step};
+use super::{Read, Write};
 use crate::ir::Reduction;
 use crate::number::{Mask, Number, Real};
 use crate::trace::{self, Float, Long, Memory, Team, Val, Var};
 
-type Read<'a, T> = &'a mut dyn FnMut(usize, Val<u32>) -> Val<T>;
 type Fetch<'a, T> = &'a mut dyn FnMut(Request) -> Quantity<T>;
 
 /// A number that a formula needs from outside.
@@ -55,9 +55,20 @@ impl<T: Float> Quantity<T> {
     }
 }
 
-pub(super) fn lower<T: Float>(schedule: &Schedule, team: Team, read: Read<T>) -> Val<T> {
+pub(super) fn lower<T: Float>(
+    schedule: &Schedule,
+    team: Team,
+    read: Read<T>,
+    write: Option<Write<T>>,
+) -> (Val<T>, Option<Val<T>>) {
     let mut fetch = |request: Request| Quantity::Real(read(request.symbol, request.index));
-    Lowering::of(schedule, team, &mut fetch).real(schedule.values[0])
+    let mut lowering = Lowering::of(schedule, team, &mut fetch);
+    let values = &schedule.values;
+    let results = (lowering.real(values[0]), values.get(1).map(|&id| lowering.real(id)));
+    if let Some(write) = write {
+        schedule.body.steps.iter().for_each(|step| lowering.hand_out(step, team, write));
+    }
+    results
 }
 
 pub(super) fn lower_all<T: Float>(
@@ -189,6 +200,7 @@ impl<'a, T: Float> Lowering<'a, T> {
                 }
                 Op::Stored => self.fill(id, node.operands[0], &step.blocks[0], team),
                 Op::Loop => self.repeat(step, team),
+                Op::Output(_) => {}
                 Op::Read(symbol) => self.receive(id, Source::Gather, symbol),
                 Op::Given { source, symbol, .. } => self.receive(id, source, symbol),
                 _ => self.compute(id),
@@ -221,6 +233,20 @@ impl<'a, T: Float> Lowering<'a, T> {
                 total.get()
             }
         }
+    }
+
+    /// Shares an output's elements among the team. Any other step is passed over.
+    fn hand_out(&mut self, step: &Step, team: Team, write: Write<T>) {
+        let Op::Output(start) = self.nodes[step.node].op else { return };
+        let [vector] = self.nodes.operands(step.node);
+        trace::for_range(
+            team.lane(),
+            self.whole(self.nodes[vector].operands[0]),
+            team.width(),
+            |at| {
+                write(at + start, self.element(vector, &step.blocks[0], Team::SOLO, at));
+            },
+        );
     }
 
     fn fill(&mut self, array: Id, vector: Id, block: &Block, team: Team) {

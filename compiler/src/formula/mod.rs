@@ -32,6 +32,7 @@ pub use error::{FormulaError, closest};
 pub use syntax::check_name;
 
 use crate::trace::{Float, Team, Val};
+use meaning::Meaning;
 use schedule::Schedule;
 
 /// A variable or a data array that a formula may name.
@@ -43,43 +44,90 @@ pub struct Symbol {
     pub length: u32,
 }
 
-/// A compiled formula with one scalar value. Cheap to clone.
+/// What a text says of a problem.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Its last statement is the value.
+    Objective,
+    /// Its last statement compares numbers or vectors.
+    Constraint,
+}
+
+/// One text of a problem.
+#[derive(Clone, Copy, Debug)]
+pub struct Part<'a> {
+    /// What it says.
+    pub text: &'a str,
+    /// What it is for.
+    pub role: Role,
+    /// How many of the symbols it may name: at least as many as the part before it.
+    pub symbols: usize,
+}
+
+/// Gives an element of a symbol, by the symbol's place in the list; the element is always in range.
+/// The place after the last is the tolerance of equalities.
+pub type Read<'a, T> = &'a mut dyn FnMut(usize, Val<u32>) -> Val<T>;
+
+/// Receives a constraint's place and value.
+pub type Write<'a, T> = &'a mut dyn FnMut(Val<u32>, Val<T>);
+
+/// A compiled objective and its constraints, which share their work. Cheap to clone.
 #[derive(Clone, Debug)]
-pub struct Formula(Arc<Schedule>);
+pub struct Formula {
+    schedule: Arc<Schedule>,
+    constraints: [u32; 2],
+    assigns: bool,
+}
 
 impl Formula {
     /// Compiles `text`, whose last statement is the value. Refuses anything past the [`limits`].
     pub fn compile(text: &str, symbols: &[Symbol]) -> Result<Self, FormulaError> {
-        let compile = || {
-            let (nodes, value) = meaning::build(&syntax::parse(text)?, symbols)?;
-            Schedule::new(Arc::new(nodes), vec![value])
-        };
-        match compile() {
-            Ok(schedule) => Ok(Self(Arc::new(schedule))),
-            Err(mistake) => Err(mistake.render(text)),
+        Self::compile_all(&[Part { text, role: Role::Objective, symbols: symbols.len() }], symbols)
+    }
+
+    /// Compiles a problem's texts together. Without an objective, the value is 0.
+    pub fn compile_all(parts: &[Part<'_>], symbols: &[Symbol]) -> Result<Self, FormulaError> {
+        let Meaning { nodes, values, constraints, assigns } = meaning::build(parts, symbols)?;
+        match Schedule::new(Arc::new(nodes), values) {
+            Ok(schedule) => Ok(Self { schedule: Arc::new(schedule), constraints, assigns }),
+            Err(mistake) => Err(mistake.render("")),
         }
     }
 
     /// Traces one evaluation, and gives every lane of `team` the value. The bits do not depend on
-    /// the team's width.
-    ///
-    /// Call it where the whole group arrives together. `read` gives an element of a symbol, by the
-    /// symbol's place in the list; the element is always in range.
-    pub fn lower<T: Float>(
+    /// the team's width. Call it where the whole group arrives together.
+    pub fn lower<T: Float>(&self, team: Team, read: Read<'_, T>) -> Val<T> {
+        self.lower_constrained(team, read, None).0
+    }
+
+    /// As [`lower`](Self::lower), with the sum of what the constraints are missed by, if there are
+    /// any. One lane gives each constraint to `write`: the inequalities `g <= 0`, then the `h == 0`.
+    pub fn lower_constrained<T: Float>(
         &self,
         team: Team,
-        read: &mut dyn FnMut(usize, Val<u32>) -> Val<T>,
-    ) -> Val<T> {
-        lower::lower(&self.0, team, read)
+        read: Read<'_, T>,
+        write: Option<Write<'_, T>>,
+    ) -> (Val<T>, Option<Val<T>>) {
+        lower::lower(&self.schedule, team, read, write)
+    }
+
+    /// How many inequalities and equalities there are, counting each element of a vector.
+    pub fn constraints(&self) -> [u32; 2] {
+        self.constraints
+    }
+
+    /// Whether its last part assigns names, which a further part might use.
+    pub fn assigns(&self) -> bool {
+        self.assigns
     }
 
     /// Roughly how many operations one lane of a team executes in one evaluation.
     pub fn work(&self, team_width: u32) -> f64 {
-        self.0.work(team_width.max(1))
+        self.schedule.work(team_width.max(1))
     }
 
     /// How many numbers each work-item keeps in private memory.
     pub fn private_elements(&self) -> u32 {
-        self.0.private_elements
+        self.schedule.private_elements
     }
 }

@@ -21,7 +21,6 @@ impl Rule for De {
     const ROWS: u32 = 2;
     const MIN_POPULATION: u32 = 4;
     const RATION: Ration = Ration::HalfWord;
-    const FOLLOWS_LEADER: bool = false;
     const PLANS_AT_RANDOM: bool = true;
     const REMEMBERS_PATH: bool = false;
     const FIRST_NOTE: u64 = 0;
@@ -67,6 +66,10 @@ impl Rule for De {
     #[inline(always)]
     fn next_note<R: Real>(_: Standing<R>, _: R::Word) -> R::Word {
         R::Word::of(0)
+    }
+
+    fn is_note(note: u32) -> bool {
+        note == 0
     }
 }
 

@@ -6,6 +6,7 @@ use zekit_compiler::ir::{Kernel, Reduction, Scope};
 use zekit_compiler::number::{Mask, Number, Real};
 use zekit_compiler::trace::{self, Float, Memory, Team, Val, Var};
 
+use super::control::Controls;
 use super::{Shape, Standing};
 
 pub type Traced<T> = Standing<Val<T>>;
@@ -109,23 +110,29 @@ pub fn best_in_group<T: Float>(sub_group: Team, group_size: u32, own: Traced<T>)
     table.best(sub_group, count.into())
 }
 
-/// A kernel for one group that copies out the best point, then its value.
+/// Entries at the start of the `standings` buffer, where each step leaves the best standing that it
+/// began with. A submission has fewer steps than this.
+pub const TRAIL: u32 = 4096;
+
+/// A kernel for one group that copies out the best point, and the trail with its standing added.
 ///
-/// Its buffers are `points`, `standings` and `report`. Its words are the population, and how many
-/// standings come before the current ones.
+/// Its buffers are `points`, `standings`, `control`, `point` and `trail`. Its words are the
+/// population, how many standings come before the current ones, and the submission's first step.
 pub fn report<T: Float>(shape: Shape, sub_group: Team, group_size: u32) -> Kernel {
     trace::kernel("report", group_size, || {
-        let (points, memory) = (Memory::<T>::buffer("points"), Memory::buffer("standings"));
-        let report = Memory::<T>::buffer("report");
-        let population = trace::word();
-        let table = Table::<T>::new(memory).from(trace::word());
-        let own = table.best_among(trace::local_id(), population, group_size);
+        let (points, standings) = (Memory::<T>::buffer("points"), Memory::buffer("standings"));
+        let count = Controls::<T>::read(Memory::buffer("control")).count;
+        let (point, trail) = (Memory::<T>::buffer("point"), Table::new(Memory::buffer("trail")));
+        let [population, current, first] = [(); 3].map(|()| trace::word());
+        let (standings, lane) = (Table::<T>::new(standings), trace::local_id());
+        let own = standings.from(current).best_among(lane, population, group_size);
         let best = best_in_group(sub_group, group_size, own);
-        trace::for_range(trace::local_id(), shape.dimensions, group_size, |at| {
-            report.store(at, points.load(best.row() * shape.stride + at));
+        trace::for_range(lane, shape.dimensions, group_size, |at| {
+            point.store(at, points.load(best.row() * shape.stride + at));
         });
-        trace::when(trace::local_id().equals(0.into()), || {
-            report.store(shape.dimensions, best.value())
+        trace::for_range(lane + 1, count, group_size, |step| {
+            trail.set(step - 1, standings.get(first + step));
         });
+        trace::when(lane.equals(0.into()), || trail.set(count - 1, best));
     })
 }

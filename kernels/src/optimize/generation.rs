@@ -3,49 +3,26 @@
 use std::marker::PhantomData;
 
 use zekit_compiler::ir::{Kernel, Scope};
-use zekit_compiler::number::{Number, Real};
-use zekit_compiler::trace::{self, Element, Float, Memory, Team, Val};
+use zekit_compiler::number::Number;
+use zekit_compiler::trace::{self, Float, Memory, Team, Val};
 
+use super::coding::decode_at;
+use super::control::Controls;
 use super::draws::{self, Purpose, Ration};
-use super::election::{Held, Table, Traced, best_in_group};
+use super::election::{Held, TRAIL, Table, Traced, best_in_group};
 use super::rows::{Piece, Row, Walker};
 use super::rule::{Gene, Peers};
-use super::{Objective, Parameters, Rule, Shape, Standing};
-
-/// What may change between replays of one recording.
-#[derive(Clone, Copy, Debug)]
-pub struct Control {
-    /// Philox's key.
-    pub seed: u64,
-    /// An even generation, to which each launch adds its `step`.
-    pub base: u32,
-    /// How many generations a [resident](Workplace::Resident) kernel runs.
-    pub count: u32,
-    /// The algorithm's options.
-    pub parameters: Parameters<f64>,
-}
-
-impl Control {
-    /// Elements in the `control` buffer.
-    pub const LENGTH: usize = 8;
-
-    /// The contents of the `control` buffer.
-    pub fn encode<T: Float>(self) -> [T::Unsigned; Self::LENGTH] {
-        let [a, b, c] = self.parameters.map(|parameter| T::of(parameter).encode());
-        let (base, count) = (self.base.into(), self.count.into());
-        let [low, high] = draws::key(self.seed).map(u64::from);
-        [low, high, base, count, a, b, c, 0].map(Element::decode)
-    }
-}
+use super::{Objective, Rule, Shape, Standing};
 
 /// Which stages a kernel runs.
 #[derive(Clone, Copy)]
 pub enum Stages<'a> {
     /// All three, fused.
     All(&'a Objective, Workplace),
-    /// Writes the candidates to the buffer `batch`, for the host to evaluate.
+    /// Writes the candidates to `batch`, and [decoded](super::decode) and without padding to
+    /// `decoded`. It changes no state.
     Propose,
-    /// Reads their values from the buffer `values`.
+    /// Reads the candidates from `batch`, and their ranks from `ranks`.
     Select,
 }
 
@@ -63,12 +40,15 @@ pub enum Workplace {
 
 /// Describes a kernel that runs a generation, with one team for each individual.
 ///
-/// Its buffers are `points`; `standings`; `constants`; `control`; and for a single stage `batch`
-/// and `values`. `standings` has one half for even generations to read and one for odd ones; each
-/// holds a standing for every individual, then the best of each group.
+/// Its buffers are `points`; `standings`; `constants`; `control`; and the two that a single
+/// stage names. After its [`TRAIL`], `standings` has one half for even generations to read and one
+/// for odd ones; each holds a standing for every individual, then the best of each group.
 ///
-/// Its words are the population; the `step`; 1 for generation 0 and otherwise 0; and the first and
-/// the end of the individuals to advance. Every launch of a run must have as many groups.
+/// Its words are the population; the `step`; 1 for generation 0 and otherwise 0; the first and the
+/// end of the individuals to advance; and 1 if others have been advanced in this generation already.
+/// Every launch of a run must have as many groups.
+///
+/// Once the best rank is below the [goal](super::Control::goal), steps only carry the state on.
 #[derive(Clone, Copy)]
 pub struct Generation<'a> {
     /// The size of a point.
@@ -119,15 +99,14 @@ struct Tracer<'a, T: Float, U> {
     constants: Memory<T>,
     /// Where candidates wait to be evaluated, if not in their rows.
     candidates: Option<Memory<T>>,
-    values: Option<Memory<T>>,
-    seed: [Val<u32>; 2],
-    base: Val<u32>,
-    count: Val<u32>,
-    parameters: Parameters<Val<T>>,
+    decoded: Option<Memory<T>>,
+    ranks: Option<Memory<T::Unsigned>>,
+    control: Controls<T>,
     population: Val<u32>,
     step: Val<u32>,
     starts: Val<bool>,
     range: [Val<u32>; 2],
+    continues: Val<bool>,
     rule: PhantomData<U>,
 }
 
@@ -163,44 +142,46 @@ impl<'a, T: Float, U: Rule> Tracer<'a, T, U> {
         let (constants, control) =
             (Memory::buffer("constants"), Memory::<T::Unsigned>::buffer("control"));
         let tile = layout.teams() * Generation::tile_stride(layout.shape, layout.team);
-        let (candidates, values) = match layout.stages {
-            Stages::All(_, Workplace::Rows) => (None, None),
-            Stages::All(..) => (Some(Memory::local("tile", tile)), None),
-            _ => (Some(Memory::buffer("batch")), Some(Memory::buffer("values"))),
+        let candidates = match layout.stages {
+            Stages::All(_, Workplace::Rows) => None,
+            Stages::All(..) => Some(Memory::local("tile", tile)),
+            _ => Some(Memory::buffer("batch")),
         };
-        let [words, parameters] = [0, 4].map(|at| control.load_many(at.into(), 4));
-        let [low, high, base, count] = [0, 1, 2, 3].map(|at| Val::<T>::low_word(words[at]));
-        let [population, step, starts, first, end] = [(); 5].map(|()| trace::word());
+        let decoded = matches!(layout.stages, Stages::Propose).then(|| Memory::buffer("decoded"));
+        let ranks = matches!(layout.stages, Stages::Select).then(|| Memory::buffer("ranks"));
+        let control = Controls::read(control);
+        let [population, step, starts, first, end, continues] = [(); 6].map(|()| trace::word());
         Self {
             layout,
             points,
             standings,
             constants,
             candidates,
-            values,
-            seed: [low, high],
-            base,
-            count,
-            parameters: [0, 1, 2].map(|at| Val::from_bits(parameters[at])),
+            decoded,
+            ranks,
+            control,
             population,
             step,
             starts: starts.equals(1.into()),
             range: [first, end],
+            continues: continues.equals(1.into()),
             rule: PhantomData,
         }
     }
 
     /// The half of the `standings` buffer that the generation `step` reads.
     fn stored(&self, step: Val<u32>) -> Table<T> {
-        Table::new(self.standings).from((step & 1) * (self.population + trace::group_count()))
+        let half = self.population + trace::group_count();
+        Table::new(self.standings).from((step & 1) * half + TRAIL)
     }
 
-    /// The best of the first `count` standings of `table`, if the rule wants it.
+    /// The best of the first `count` standings of `table`.
     fn leader(&self, table: Table<T>, count: Val<u32>, is_first: Val<bool>) -> Traced<T> {
-        match U::FOLLOWS_LEADER {
-            true => table.best(self.layout.sub_group, Val::select(is_first, 0.into(), count)),
-            false => Standing::last(),
-        }
+        table.best(self.layout.sub_group, Val::select(is_first, 0.into(), count))
+    }
+
+    fn leave_trail(&self, step: Val<u32>, leader: Traced<T>) {
+        Table::new(self.standings).set(step, leader);
     }
 
     fn one_generation(&self) {
@@ -208,18 +189,19 @@ impl<'a, T: Float, U: Rule> Tracer<'a, T, U> {
         let (before, after) = (self.stored(self.step), self.stored(self.step + 1));
         let (group, groups, [first, end]) = (trace::group_id(), trace::group_count(), self.range);
         let leader = self.leader(before.from(self.population), groups, self.starts);
-        let (generation, is_first) = (self.base + self.step, self.starts);
+        let (generation, is_first) = (self.control.base + self.step, self.starts);
         let round = Round { generation, is_first, points: self.points, before, after, leader };
         let (best, teams) = (Held::new(Standing::last()), self.layout.teams());
         trace::for_range(first + group * teams, end, groups * teams, |batch| {
             best.offer(self.advance(round, batch, end));
         });
-        if U::FOLLOWS_LEADER && !matches!(stages, Stages::Propose) {
+        if !matches!(stages, Stages::Propose) {
             best.set(best_in_group(sub_group, group_size, best.get()));
             trace::when(trace::local_id().equals(0.into()), || {
                 let entry = self.population + group;
-                trace::when(first.is_above(0.into()), || best.offer(after.get(entry)));
+                trace::when(self.continues, || best.offer(after.get(entry)));
                 after.set(entry, best.get());
+                trace::when(group.equals(0.into()), || self.leave_trail(self.step, leader));
             });
         }
     }
@@ -243,9 +225,9 @@ impl<'a, T: Float, U: Rule> Tracer<'a, T, U> {
             copy((self.points, self.stored(self.step)), (points, held(self.step)));
         });
         trace::barrier(Scope::Group);
-        let end = self.step + self.count;
+        let end = self.step + self.control.count;
         trace::for_range(self.step, end, 1, |step| {
-            let generation = self.base + step;
+            let generation = self.control.base + step;
             let (is_first, before, after) =
                 (generation.equals(0.into()), held(step), held(step + 1));
             let leader = self.leader(before, self.population, is_first);
@@ -253,9 +235,14 @@ impl<'a, T: Float, U: Rule> Tracer<'a, T, U> {
             trace::for_range(0, capacity, self.layout.teams(), |batch| {
                 self.advance(round, batch, self.population);
             });
+            trace::when(trace::local_id().equals(0.into()), || self.leave_trail(step, leader));
             trace::barrier(Scope::Group);
         });
         copy((points, held(end)), (self.points, self.stored(end)));
+        // After reaching its goal, a run goes on from a step that may be odd or even.
+        trace::for_range(trace::local_id(), self.population, group_size, |individual| {
+            self.stored(end + 1).set(individual, held(end).get(individual));
+        });
     }
 
     /// Advances the individuals from `batch`, one for each team, and gives their new standings.
@@ -275,34 +262,63 @@ impl<'a, T: Float, U: Rule> Tracer<'a, T, U> {
             }
             _ => Row { memory, start: individual * shape.stride },
         });
-        let walker =
-            Walker { shape, team, seed: self.seed, generation: round.generation, individual };
-        let is_apart = self.candidates.is_some();
+        let walker = Walker {
+            shape,
+            team,
+            seed: self.control.seed,
+            generation: round.generation,
+            individual,
+        };
+        let (is_apart, is_over) =
+            (self.candidates.is_some(), round.leader.rank.is_below(self.control.goal));
+        // Writing a candidate home destroys something only if paths are remembered. Otherwise,
+        // proposing need not wait for the leader.
+        let writes_home = matches!(stages, Stages::All(..)) && U::REMEMBERS_PATH;
         if !matches!(stages, Stages::Select) {
-            let targets = &[candidate, home][..1 + usize::from(is_apart && U::REMEMBERS_PATH)];
-            trace::when(is_live, || self.propose(round, walker, own, targets));
+            let targets = &[candidate, home][..1 + usize::from(is_apart && writes_home)];
+            let proposes = if writes_home { is_live & !is_over } else { is_live };
+            trace::when(proposes, || self.propose(round, walker, own, targets));
         }
-        let value = match (stages, self.values) {
+        let rank = match (stages, self.ranks) {
             (Stages::All(objective, _), _) => {
                 match is_apart {
                     true => self.meet(),
                     // Teams past the end read the row that the last live one has just written.
                     false => trace::barrier(Scope::Group),
                 }
-                let value = objective.evaluate(shape, team, candidate, self.constants);
+                let rank = objective.rank(shape, team, candidate, self.constants);
                 self.meet();
-                value
+                rank
             }
-            (Stages::Select, Some(values)) => values.load(individual),
-            _ => return Standing::last(),
+            (Stages::Select, Some(ranks)) => ranks.load(individual),
+            _ => {
+                trace::when(is_live, || self.decode(walker, candidate));
+                return Standing::last();
+            }
         };
-        let (next, is_adopted) = U::select(individual, own, value, round.is_first);
+        let (next, is_adopted) = U::select(individual, own, rank, round.is_first);
+        let next = Standing::select(is_over, own, next);
         trace::when(is_live & team.lane().equals(0.into()), || round.after.set(individual, next));
-        if is_apart && !U::REMEMBERS_PATH {
+        if is_apart && !writes_home {
             let copy = |piece: Piece<'_>| piece.store(home, &piece.load(candidate));
-            trace::when(is_live & is_adopted, || walker.walk(Purpose::Candidate, U::RATION, copy));
+            let is_needed = is_adopted | U::REMEMBERS_PATH;
+            trace::when(is_live & is_needed, || walker.walk(Purpose::Candidate, U::RATION, copy));
         }
         Standing::select(is_live, next, Standing::last())
+    }
+
+    /// Each lane decodes the coordinates that it has just proposed.
+    fn decode(&self, walker: Walker, candidate: Row<T>) {
+        let (shape, decoded) = (self.layout.shape, self.decoded.expect("proposing has the buffer"));
+        walker.walk(Purpose::Candidate, U::RATION, |piece| {
+            for (offset, coordinate) in (0..).zip(piece.load(candidate)) {
+                let at = piece.at + offset;
+                trace::when(at.is_below(shape.dimensions.into()), || {
+                    let value = decode_at(shape, self.constants, at, None, coordinate);
+                    decoded.store(walker.individual * shape.dimensions + at, value);
+                });
+            }
+        });
     }
 
     /// Lets the lanes of a team see each other's coordinates.
@@ -326,7 +342,17 @@ impl<'a, T: Float, U: Rule> Tracer<'a, T, U> {
             });
         };
         let start = || {
-            scatter(Purpose::Candidate, targets);
+            let [count, first] = self.control.starts;
+            let given = Row { memory: self.constants, start: first + walker.individual * stride };
+            let copy = |piece: Piece<'_>| {
+                let values = piece.load(given);
+                targets.iter().for_each(|&target| piece.store(target, &values));
+            };
+            trace::branch(
+                walker.individual.is_below(count),
+                || walker.walk(Purpose::Candidate, Ration::Word, copy),
+                || scatter(Purpose::Candidate, targets),
+            );
             if U::REMEMBERS_PATH {
                 scatter(Purpose::Origin, &[row(own.row())]);
             }
@@ -344,7 +370,7 @@ impl<'a, T: Float, U: Rule> Tracer<'a, T, U> {
                     random: piece.random[k],
                     is_marked: (piece.at + k as u32).equals(plan.marked),
                 };
-                let coordinate = |k| U::coordinate(gene(k), self.parameters);
+                let coordinate = |k| U::coordinate(gene(k), self.control.parameters);
                 let values: Vec<_> = (0..piece.random.len()).map(coordinate).collect();
                 targets.iter().for_each(|&target| piece.store(target, &values));
             });

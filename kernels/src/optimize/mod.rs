@@ -8,6 +8,8 @@
 //! new point goes to a row that nobody reads in this generation, and is adopted by rewriting the
 //! standing. So only standings are double-buffered, and no point is ever moved.
 
+mod coding;
+mod control;
 pub(crate) mod de;
 pub(crate) mod draws;
 mod election;
@@ -19,10 +21,12 @@ mod rows;
 mod rule;
 mod standing;
 
+pub use coding::{Scale, decode};
+pub use control::{Control, Starts};
 pub use de::De;
 pub use draws::Ration;
-pub use election::report;
-pub use generation::{Control, Generation, Stages, Workplace};
+pub use election::{TRAIL, report};
+pub use generation::{Generation, Stages, Workplace};
 pub use objective::{Objective, Source};
 pub use pso::Pso;
 pub use rule::{Parameters, Rule};
@@ -35,6 +39,8 @@ pub struct Shape {
     pub dimensions: u32,
     /// Elements in a row. Those past the coordinates have bounds of zero.
     pub stride: u32,
+    /// Whether any coordinate has a [`Scale`] other than the plain one.
+    pub is_coded: bool,
 }
 
 impl Shape {
@@ -42,7 +48,13 @@ impl Shape {
     pub fn new(dimensions: u32) -> Self {
         let padded = dimensions.next_multiple_of(draws::QUAD);
         let stride = if padded - dimensions <= dimensions / 6 { padded } else { dimensions };
-        Self { dimensions, stride }
+        Self { dimensions, stride, is_coded: false }
+    }
+
+    /// Elements in the rows that begin the kernels' `constants`: the search's lower and upper
+    /// bounds; and if it is coded, the least and greatest values and each scale's number.
+    pub fn coding_length(self) -> u32 {
+        self.stride * if self.is_coded { 5 } else { 2 }
     }
 
     /// How many times four elements a row has, rounded up.

@@ -44,7 +44,6 @@ impl<const RING: bool> Rule for Pso<RING> {
     const ROWS: u32 = 3;
     const MIN_POPULATION: u32 = 2;
     const RATION: Ration = Ration::Word;
-    const FOLLOWS_LEADER: bool = !RING;
     const PLANS_AT_RANDOM: bool = false;
     const REMEMBERS_PATH: bool = true;
     const FIRST_NOTE: u64 = 1;
@@ -94,5 +93,10 @@ impl<const RING: bool> Rule for Pso<RING> {
     #[inline(always)]
     fn next_note<R: Real>(own: Standing<R>, slot: R::Word) -> R::Word {
         slot << 2 | slots(own)[0]
+    }
+
+    fn is_note(note: u32) -> bool {
+        let (current, previous) = (note >> 2, note & 3);
+        current != previous && current.max(previous) < Self::ROWS
     }
 }

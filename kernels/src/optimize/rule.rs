@@ -16,7 +16,7 @@ pub trait Peers<R: Real> {
     fn dimensions(&self) -> u32;
     /// Any individual's standing.
     fn standing(&self, individual: R::Word) -> Standing<R>;
-    /// The best standing. Only for rules that [follow it](Rule::FOLLOWS_LEADER).
+    /// The best standing.
     fn leader(&self) -> Standing<R>;
 }
 
@@ -54,8 +54,6 @@ pub trait Rule: Send + Sync + 'static {
     const MIN_POPULATION: u32;
     /// How many random bits it needs for a coordinate.
     const RATION: Ration;
-    /// Whether it reads [`Peers::leader`].
-    const FOLLOWS_LEADER: bool;
     /// Whether [`plan`](Self::plan) reads its random words.
     const PLANS_AT_RANDOM: bool;
     /// Whether later generations read a candidate that was not adopted. If so, generation 0 also
@@ -85,6 +83,15 @@ pub trait Rule: Send + Sync + 'static {
     /// The note once the candidate is in the individual's `slot`th row.
     fn next_note<R: Real>(own: Standing<R>, slot: R::Word) -> R::Word;
 
+    /// Whether a standing from outside is one that this individual could have.
+    fn is_possible(individual: u32, tag: u32) -> bool {
+        let own = Standing::<f32>::decode(0, tag);
+        own.row().0 / Self::ROWS == individual && Self::is_note(own.note().0)
+    }
+
+    /// Whether [`next_note`](Self::next_note) can give this.
+    fn is_note(note: u32) -> bool;
+
     /// The first of an individual's rows.
     #[inline(always)]
     fn first_row<R: Real>(individual: R::Word) -> R::Word {
@@ -103,10 +110,10 @@ pub trait Rule: Send + Sync + 'static {
     fn select<R: Real>(
         individual: R::Word,
         own: Standing<R>,
-        value: R,
+        rank: R::Bits,
         is_first: R::Mask,
     ) -> (Standing<R>, R::Mask) {
-        let (rank, row) = (Standing::rank_of(value), Self::destination(individual, own));
+        let row = Self::destination(individual, own);
         let note = Self::next_note(own, row - Self::first_row::<R>(individual));
         let adopted = is_first | Self::adopts(own, rank);
         let kept = Standing::new(own.rank, own.row(), note);

@@ -1,7 +1,10 @@
 //! What others need to know of an individual.
 
-use bytemuck::Zeroable;
+use std::num::Wrapping;
+
+use bytemuck::{Pod, Zeroable};
 use zekit_compiler::number::{Integer, Mask, Number, Real};
+use zekit_compiler::trace::{Element, Float};
 
 /// Bits of a tag that belong to the algorithm.
 const NOTE_BITS: usize = 4;
@@ -24,6 +27,21 @@ pub struct Standing<R: Real> {
 // SAFETY: both fields are valid as zeros, by the bound.
 unsafe impl<R: Real<Bits: Zeroable, Word: Zeroable>> Zeroable for Standing<R> {}
 
+// SAFETY: both fields are plain integers, and packing leaves no gap between them.
+unsafe impl<T: Float> Pod for Standing<T> {}
+
+impl<T: Float> Standing<T> {
+    /// Its rank and its tag as plain integers.
+    pub fn encode(self) -> (u64, u32) {
+        (bytemuck::cast::<_, T::Unsigned>(self.rank).encode(), self.tag.0)
+    }
+
+    /// The inverse of [`encode`](Self::encode).
+    pub fn decode(rank: u64, tag: u32) -> Self {
+        Self { rank: T::Bits::of(rank), tag: Wrapping(tag) }
+    }
+}
+
 impl<R: Real> Standing<R> {
     /// A standing whose best point is in `row`.
     #[inline(always)]
@@ -45,7 +63,37 @@ impl<R: Real> Standing<R> {
         value.is_nan().select(Self::last().rank, ordered)
     }
 
-    /// The best value.
+    /// The rank of a point that misses its constraints by `violation`: after every point that
+    /// meets them, and in the order of violation (Deb, 2000).
+    ///
+    /// Such ranks are the encodings that NaN leaves free, so they tell violations apart to 15 bits
+    /// in f32 and 41 in f64.
+    #[inline(always)]
+    pub fn rank_within(value: R, violation: R) -> R::Bits {
+        let excess = violation.abs().to_bits() >> Self::DROPPED_BITS;
+        let infeasible = Self::first_infeasible() + excess;
+        let rank = violation.is_above(R::of(0.0)).select(infeasible, Self::rank_of(value));
+        (value.is_nan() | violation.is_nan()).select(Self::last().rank, rank)
+    }
+
+    /// The violation that the rank stands for, rounded up so that it is 0 only if that was.
+    #[inline(always)]
+    pub fn violation(self) -> R {
+        let (rank, first) = (self.rank, Self::first_infeasible());
+        let violation = R::from_bits((rank - first + R::Bits::of(1)) << Self::DROPPED_BITS);
+        let violation = violation.at_most(R::of(f64::INFINITY));
+        let violation = rank.equals(Self::last().rank).select(R::of(f64::NAN), violation);
+        rank.is_below(first).select(R::of(0.0), violation)
+    }
+
+    const DROPPED_BITS: usize = if R::IS_DOUBLE { 11 } else { 8 };
+
+    #[inline(always)]
+    fn first_infeasible() -> R::Bits {
+        Self::rank_of(R::of(f64::INFINITY)) + R::Bits::of(1)
+    }
+
+    /// The best value, which is NaN unless the constraints are met.
     #[inline(always)]
     pub fn value(self) -> R {
         let (rank, sign) = (self.rank, Self::sign());

@@ -100,6 +100,8 @@ pub(super) enum Op {
     Reduce(Reduction),
     /// `[vector]` of constant length, as an array.
     Stored,
+    /// `[vector]` of constant length, handed to the caller from this place on.
+    Output(u32),
     /// `[items…]`, as an array.
     List,
     /// `[array, index]`.
@@ -239,7 +241,7 @@ impl Nodes {
             Op::State { length: 1, .. } => Kind::Real,
             &Op::State { length, .. } => Kind::Array(length),
             &Op::Final(slot) => self[self.slots(operands[0])[slot][0]].kind,
-            Op::Vector | Op::Loop | Op::Patch => Kind::Part,
+            Op::Vector | Op::Loop | Op::Patch | Op::Output(_) => Kind::Part,
         }
     }
 }

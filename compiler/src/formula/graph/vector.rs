@@ -170,6 +170,11 @@ impl Graph {
         self.make(Op::Stored, &[closed])
     }
 
+    pub fn output(&mut self, start: u32, vector: Vector) -> Id {
+        let closed = self.close(vector);
+        self.make(Op::Output(start), &[closed])
+    }
+
     /// Starts to carry `first`, of `length` elements, round the loop of `index`, after `earlier`.
     pub fn carry(&mut self, index: Id, earlier: &[Carried], first: Vector, length: u32) -> Carried {
         let last = earlier.iter().rev().find_map(|carried| carried.states.last());

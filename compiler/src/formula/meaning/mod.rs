@@ -1,22 +1,24 @@
 //! Gives a syntax tree its meaning as a graph, and refuses what has none.
 
+mod constraints;
 mod functions;
 mod generators;
 mod launch;
 mod statements;
 mod subscripts;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::f64::consts;
 
 pub(super) use launch::build_kernel;
 
-use super::error::{Mistake, Result, Span, closest, quote};
+use super::error::{FormulaError, Mistake, Result, Span, closest, quote};
 use super::graph::{Comparison, Graph, Id, Nodes, RealOp, Vector};
-use super::syntax::{Expression, Form, Link, Operator, Statement};
-use super::{Symbol, check_name, limits};
+use super::syntax::{Expression, Form, Link, Operator, Statement, parse};
+use super::{Part, Role, Symbol, check_name, limits};
 use crate::ir::Reduction;
 use crate::math::Function;
+use constraints::Constraints;
 
 const CONSTANTS: [(&str, f64); 8] = [
     ("pi", consts::PI),
@@ -29,17 +31,49 @@ const CONSTANTS: [(&str, f64); 8] = [
     ("False", 0.0),
 ];
 
-/// The graph of `statements`, and the node of their value.
+/// The graph of a problem's texts.
+pub(super) struct Meaning {
+    pub nodes: Nodes,
+    /// The objective; and if there are constraints, their violation and then their outputs.
+    pub values: Vec<Id>,
+    /// How many inequalities and equalities there are.
+    pub constraints: [u32; 2],
+    /// Whether the last text assigned any name.
+    pub assigns: bool,
+}
+
+/// Builds `parts` in order. Each sees the names that earlier ones assigned, unless they hid symbols.
 pub(super) fn build<'a>(
-    statements: &[Statement<'a>],
+    parts: &[Part<'a>],
     symbols: &'a [Symbol],
-) -> Result<(Nodes, Id)> {
-    let mut builder = Builder::new(Graph::default());
-    for (place, symbol) in symbols.iter().enumerate() {
-        builder.declare(place, symbol).map_err(Mistake::general)?;
+) -> std::result::Result<Meaning, FormulaError> {
+    let (mut builder, mut constraints) = (Builder::new(Graph::default()), Constraints::default());
+    let vectors = builder.declare(symbols).map_err(|fault| Mistake::general(fault).render(""))?;
+    let (mut objective, mut bound, mut assigns) = (None, 0, false);
+    for part in parts {
+        let stale = if assigns { 0 } else { bound };
+        for (symbol, &vector) in symbols.iter().zip(&vectors).take(part.symbols).skip(stale) {
+            builder.bind(&symbol.name, vector);
+        }
+        bound = part.symbols;
+        let mut add = || {
+            let statements = parse(part.text)?;
+            assigns = !matches!(statements[..], [Statement::Value(_)]);
+            let last = builder.preamble(&statements)?;
+            match part.role {
+                Role::Objective => builder.result(last).map(|value| objective = Some(value)),
+                Role::Constraint => builder.constrain(last, &mut constraints),
+            }
+        };
+        add().map_err(|mistake| mistake.render(part.text))?;
     }
-    let value = builder.program(statements)?;
-    Ok((builder.graph.nodes, value))
+    let mut values = vec![objective.unwrap_or_else(|| builder.graph.constant(0.0))];
+    if constraints.counts != [0; 2] {
+        let tolerance = builder.graph.symbol(symbols.len(), 1).element;
+        values.push(builder.violation(&constraints, tolerance));
+        values.extend(builder.hand_out(&constraints));
+    }
+    Ok(Meaning { nodes: builder.graph.nodes, values, constraints: constraints.counts, assigns })
 }
 
 /// What a name stands for.
@@ -84,18 +118,20 @@ impl<'a> Builder<'a> {
         Self { graph, names: HashMap::new(), depth: 0, context, launch: None }
     }
 
-    fn declare(&mut self, place: usize, symbol: &'a Symbol) -> std::result::Result<(), String> {
-        let &Symbol { ref name, length } = symbol;
-        check_name(name)?;
-        if !(1..=limits::LENGTH).contains(&length) {
-            let (name, limit) = (quote(name), limits::LENGTH);
-            return Err(format!("{name} has {length} elements; it needs from 1 to {limit}"));
-        }
-        let vector = self.graph.symbol(place, length);
-        match self.bind(name, vector) {
-            Some(_) => Err(format!("{} is declared twice", quote(name))),
-            None => Ok(()),
-        }
+    fn declare(&mut self, symbols: &[Symbol]) -> std::result::Result<Vec<Vector>, String> {
+        let mut names = HashSet::new();
+        let declare = |(place, &Symbol { ref name, length }): (usize, &Symbol)| {
+            check_name(name)?;
+            if !(1..=limits::LENGTH).contains(&length) {
+                let (name, limit) = (quote(name), limits::LENGTH);
+                return Err(format!("{name} has {length} elements; it needs from 1 to {limit}"));
+            }
+            if !names.insert(name.clone()) {
+                return Err(format!("{} is declared twice", quote(name)));
+            }
+            Ok(self.graph.symbol(place, length))
+        };
+        symbols.iter().enumerate().map(declare).collect()
     }
 
     /// Gives back what `name` stood for.

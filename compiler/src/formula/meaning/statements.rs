@@ -8,23 +8,32 @@ use crate::formula::graph::{Id, Vector};
 use crate::formula::syntax::{Expression, Form, Header, Statement, Target};
 
 impl<'a> Builder<'a> {
-    /// The value of the last statement, after the others.
-    pub(super) fn program(&mut self, statements: &[Statement<'a>]) -> Result<Id> {
-        let Some((last, earlier)) = statements.split_last() else {
+    /// Runs all the statements but the last, which it returns.
+    pub(super) fn preamble<'s>(&mut self, all: &'s [Statement<'a>]) -> Result<&'s Statement<'a>> {
+        let Some((last, earlier)) = all.split_last() else {
             return Err(Mistake::general("the formula is empty".into()));
         };
         earlier.iter().try_for_each(|statement| self.statement(statement))?;
-        let span = match last {
+        Ok(last)
+    }
+
+    /// The value of a formula's last statement.
+    pub(super) fn result(&mut self, last: &Statement<'a>) -> Result<Id> {
+        match last {
             Statement::Value(value) => return self.scalar(value),
-            Statement::Assign { targets, values } => match (&targets[..], &values[..]) {
-                ([Target { subscript: None, .. }], [value]) => return self.scalar(value),
-                _ => targets[0].span,
-            },
-            Statement::Update { target, .. } => target.span,
-            Statement::Loop { header, .. } => header.names[0].span.to(header.source.span),
-        };
-        Err(span
-            .mistake("the formula ends without a value")
+            Statement::Assign { targets, values } => {
+                if let ([Target { subscript: None, name, .. }], [value]) =
+                    (&targets[..], &values[..])
+                {
+                    let value = self.scalar(value)?;
+                    let vector = self.graph.scalar(value);
+                    self.bind(name.text, vector);
+                    return Ok(value);
+                }
+            }
+            _ => {}
+        }
+        Err((last.span().mistake("the formula ends without a value"))
             .help("put the value last, as in `s = 0; for i in range(3) { s += i }; s`"))
     }
 

@@ -38,6 +38,18 @@ pub(super) enum Statement<'a> {
     },
 }
 
+impl Statement<'_> {
+    /// Where a message about it points.
+    pub fn span(&self) -> Span {
+        match self {
+            Self::Value(value) => value.span,
+            Self::Assign { targets, .. } => targets[0].span,
+            Self::Update { target, .. } => target.span,
+            Self::Loop { header, .. } => header.names[0].span.to(header.source.span),
+        }
+    }
+}
+
 /// What an assignment sets.
 #[derive(Debug)]
 pub(super) struct Target<'a> {

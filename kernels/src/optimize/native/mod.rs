@@ -19,7 +19,7 @@ pub use memory::Rows;
 
 use super::draws::{self, Purpose, Ration};
 use super::rule::{Peers, Plan};
-use super::{Parameters, Rule, Shape, Standing};
+use super::{Control, Parameters, Rule, Shape, Standing};
 use genes::{Brood, Pedigree, copy};
 use memory::Shared;
 use random::{BATCH, Batch, Dealer};
@@ -34,6 +34,8 @@ pub struct Population<'a, T: Float, U> {
     points: Shared<'a, T>,
     standings: Shared<'a, Standing<T>>,
     bounds: [&'a [T]; 2],
+    /// The rows that the first individuals begin with.
+    starts: &'a [T],
     seed: u64,
     parameters: Parameters<T>,
     rule: PhantomData<U>,
@@ -104,13 +106,13 @@ impl<T: Float> Peers<T> for View<'_, T> {
 }
 
 impl<'a, T: Float, U: Rule> Population<'a, T, U> {
-    /// Borrows `U::ROWS` rows and two standings for each individual, and the bounds' two rows.
+    /// Borrows `U::ROWS` rows and two standings for each individual, and the kernels' `constants`.
     pub fn new(
         level: Level,
         shape: Shape,
         (points, standings): (&'a mut [T], &'a mut [Standing<T>]),
-        bounds: &'a [T],
-        (seed, parameters): (u64, Parameters<f64>),
+        constants: &'a [T],
+        Control { seed, parameters, starts, .. }: Control,
     ) -> Self {
         let stride = shape.stride as usize;
         assert_eq!(points.len(), standings.len() / 2 * U::ROWS as usize * stride);
@@ -120,7 +122,8 @@ impl<'a, T: Float, U: Rule> Population<'a, T, U> {
             size: standings.len() / 2,
             points: Shared::new(points),
             standings: Shared::new(standings),
-            bounds: [&bounds[..stride], &bounds[stride..2 * stride]],
+            bounds: [&constants[..stride], &constants[stride..2 * stride]],
+            starts: &constants[starts.first as usize..][..starts.count as usize * stride],
             seed,
             parameters: parameters.map(T::of),
             rule: PhantomData,
@@ -167,6 +170,12 @@ impl<'a, T: Float, U: Rule> Population<'a, T, U> {
                     self.scatter(&batch, place, &mut candidates[place * stride..]);
                 }
             });
+            let given = self.starts.chunks(stride).take(tile.individuals.end);
+            for (row, start) in
+                candidates.chunks_mut(stride).zip(given.skip(tile.individuals.start))
+            {
+                row.copy_from_slice(start);
+            }
             if U::REMEMBERS_PATH {
                 scratch.starts.sweep(self.seed, Purpose::Origin, &tile, |batch| {
                     for place in batch.places.clone() {
@@ -183,8 +192,8 @@ impl<'a, T: Float, U: Rule> Population<'a, T, U> {
         }
     }
 
-    /// Gives each individual of the tile its next standing, and returns the best of them. The
-    /// values are `spacing` elements apart.
+    /// Gives each individual of the tile its next standing, and returns the best of them. `rank`
+    /// is asked for the candidate at each place, and has none for an individual that is through.
     ///
     /// # Safety
     /// As for [`propose`](Self::propose).
@@ -192,8 +201,7 @@ impl<'a, T: Float, U: Rule> Population<'a, T, U> {
         &self,
         tile: &Tile,
         candidates: &[T],
-        values: &[T],
-        spacing: usize,
+        rank: impl Fn(usize) -> Option<T::Bits>,
     ) -> Standing<T> {
         let (stride, first, count) =
             (self.shape.stride as usize, tile.individuals.start, tile.individuals.len());
@@ -212,15 +220,17 @@ impl<'a, T: Float, U: Rule> Population<'a, T, U> {
                 for place in 0..count {
                     let individual = Wrapping((first + place) as u32);
                     let own = if is_first { U::unborn(individual) } else { before[place] };
-                    let (next, is_adopted) =
-                        U::select(individual, own, values[place * spacing], is_first);
-                    if U::REMEMBERS_PATH || is_adopted {
-                        let row = U::destination(individual, own).0 as usize;
-                        // SAFETY: nobody else reads an individual's destination.
-                        let home = unsafe { self.points.part_mut(row * stride, stride) };
-                        copy(home, &candidates[place * stride..][..stride]);
+                    if let Some(rank) = rank(place) {
+                        let is_adopted;
+                        (after[place], is_adopted) = U::select(individual, own, rank, is_first);
+                        if U::REMEMBERS_PATH || is_adopted {
+                            let row = U::destination(individual, own).0 as usize;
+                            // SAFETY: nobody else reads an individual's destination.
+                            let home = unsafe { self.points.part_mut(row * stride, stride) };
+                            copy(home, &candidates[place * stride..][..stride]);
+                        }
                     }
-                    after[place] = next;
+                    let next = after[place];
                     // Individuals come in order, so the earlier one wins a tie.
                     if next.rank.is_below(best.rank) || place == 0 {
                         best = next;

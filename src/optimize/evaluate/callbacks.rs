@@ -1,0 +1,190 @@
+//! Calling the caller's code.
+
+use std::ops::{ControlFlow, Range};
+use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
+
+use zekit_compiler::trace::Float;
+
+use super::Results;
+use crate::optimize::budget::Clock;
+use crate::optimize::problem::{Model, Origin};
+use crate::optimize::{Batch, DeviceBatch};
+use crate::platform::{self, lock};
+use crate::runtime::{Buffer, Placement, Queue, UNTIL_DONE};
+use crate::{Device, Result};
+
+/// What a program's main thread usually has, and so what a simulator was written for.
+const STACK_BYTES: usize = 8 << 20;
+
+/// What callbacks write to.
+#[derive(Default)]
+pub struct Relay {
+    values: Vec<f64>,
+    constraints: Vec<f64>,
+    on_device: Option<Staging>,
+}
+
+struct Staging {
+    queue: Queue,
+    /// The points, the values and the constraints, each as large as any batch has needed.
+    buffers: [Option<Buffer>; 3],
+}
+
+/// Some rows of a batch.
+pub struct Request<'a> {
+    pub model: &'a Model,
+    /// Of the whole batch.
+    pub points: &'a [f64],
+    pub rows: Range<usize>,
+    pub results: &'a mut Results,
+    pub clock: &'a Clock<'a>,
+}
+
+impl<'a> Request<'a> {
+    fn points(&self) -> &'a [f64] {
+        let dimensions = self.model.dimensions();
+        &self.points[self.rows.start * dimensions..self.rows.end * dimensions]
+    }
+}
+
+impl Relay {
+    pub fn call(
+        &mut self,
+        request: Request<'_>,
+        callback: &dyn Fn(Batch<'_>) -> ControlFlow<()>,
+    ) -> Result<()> {
+        self.blank(&request)?;
+        let (values, constraints) = (&mut self.values, &mut self.constraints);
+        let flow = callback(Batch { points: request.points(), values, constraints });
+        self.settle(request, flow);
+        Ok(())
+    }
+
+    /// `resident` holds the whole batch's points, if they were made on the device.
+    pub fn call_on_device<T: Float>(
+        &mut self,
+        request: Request<'_>,
+        (device, resident): (&Device, Option<&Buffer>),
+        callback: &dyn Fn(DeviceBatch<'_>) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        self.blank(&request)?;
+        let (count, dimensions) = (request.rows.len(), request.model.dimensions());
+        let Staging { queue, buffers } = match &mut self.on_device {
+            Some(staging) => staging,
+            none => none.insert(Staging { queue: device.queue()?, buffers: Default::default() }),
+        };
+        let is_in_place = resident.is_some() && request.rows.start == 0;
+        let lengths =
+            [if is_in_place { 0 } else { count * dimensions }, count, self.constraints.len()];
+        let sizes = lengths.map(|length| length * size_of::<T>());
+        for (buffer, bytes) in buffers.iter_mut().zip(sizes) {
+            if buffer.as_ref().map_or(0, Buffer::bytes) < bytes {
+                *buffer = Some(device.uncleared_buffer(bytes, Placement::Device)?);
+            }
+        }
+        let [own, values, constraints] = buffers.each_ref().map(Option::as_ref);
+        let points = if is_in_place { resident } else { own }.expect("a batch has a point");
+        let mut numbers = Vec::new();
+        match resident {
+            _ if is_in_place => {}
+            Some(all) => {
+                queue.copy((all, request.rows.start * sizes[0] / count), (points, 0), sizes[0])?
+            }
+            None => platform::convert(&mut numbers, request.points(), T::of)
+                .and_then(|()| points.write(0, &numbers))?,
+        }
+        for (buffer, &bytes) in [values, constraints].into_iter().flatten().zip(&sizes[1..]) {
+            queue.fill((buffer, 0), bytes, bytemuck::bytes_of(&T::of(f64::NAN)))?;
+        }
+        let values = values.expect("a batch has a point");
+        let flow = callback(DeviceBatch { queue, points, values, constraints, count, dimensions });
+        queue.finish(UNTIL_DONE)?;
+        let flow = flow?;
+        for (buffer, into) in
+            [values].into_iter().chain(constraints).zip([&mut self.values, &mut self.constraints])
+        {
+            platform::refill(&mut numbers, into.len(), T::zeroed())?;
+            buffer.read(0, &mut numbers)?;
+            platform::convert(into, &numbers, T::into)?;
+        }
+        self.settle(request, flow);
+        Ok(())
+    }
+
+    fn blank(&mut self, request: &Request<'_>) -> Result<()> {
+        platform::refill(&mut self.values, request.rows.len(), f64::NAN)?;
+        platform::refill(
+            &mut self.constraints,
+            request.rows.len() * request.model.declared(),
+            f64::NAN,
+        )
+    }
+
+    fn settle(
+        &self,
+        Request { model, rows, results, clock, .. }: Request<'_>,
+        flow: ControlFlow<()>,
+    ) {
+        let width = model.declared();
+        for (place, row) in rows.enumerate() {
+            let constraints = &self.constraints[place * width..][..width];
+            results.settle(row, self.values[place], Origin::Caller, constraints);
+        }
+        if flow.is_break() {
+            clock.cancel.store(true, Relaxed);
+        }
+    }
+}
+
+/// Calls for each unknown row, until the clock is over.
+pub fn call_each(
+    Request { model, points, rows, results, clock }: Request<'_>,
+    threads: usize,
+    callback: &(dyn Fn(Batch<'_>) -> ControlFlow<()> + Sync),
+) {
+    let (dimensions, width) = (model.dimensions(), model.declared());
+    let helpers = threads.min(rows.len()) - 1;
+    // Only the first call is sure to be made, so that every step makes progress.
+    let first = rows.start;
+    let board = Mutex::new((results, first));
+    let work = || {
+        let (mut finished, mut values, mut constraints) = (None, [0.0], vec![0.0; width]);
+        loop {
+            let row = {
+                let (results, next) = &mut *lock(&board);
+                if let Some(row) = finished {
+                    results.settle(row, values[0], Origin::Caller, &constraints);
+                }
+                match results.next_unknown(*next, rows.end) {
+                    Some(row) if row == first || !clock.is_due() => {
+                        std::mem::replace(next, row + 1).max(row)
+                    }
+                    _ => return,
+                }
+            };
+            values[0] = f64::NAN;
+            constraints.fill(f64::NAN);
+            let points = &points[row * dimensions..][..dimensions];
+            if callback(Batch { points, values: &mut values, constraints: &mut constraints })
+                .is_break()
+            {
+                clock.cancel.store(true, Relaxed);
+            }
+            finished = Some(row);
+        }
+    };
+    if helpers == 0 {
+        return work();
+    }
+    thread::scope(|scope| {
+        for _ in 0..helpers {
+            let builder =
+                thread::Builder::new().name("zekit-objective".into()).stack_size(STACK_BYTES);
+            // Where the system refuses a thread, the others do its share.
+            let _ = builder.spawn_scoped(scope, work);
+        }
+        work();
+    });
+}

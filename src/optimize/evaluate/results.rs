@@ -1,0 +1,157 @@
+//! The results of one batch, which may come in any order.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use zekit_checkpoint::Archive;
+use zekit_strategies::{Outcomes, Score};
+
+use crate::optimize::Precision;
+use crate::optimize::problem::{Model, Origin};
+use crate::{Result, platform};
+
+pub struct Results {
+    model: Arc<Model>,
+    precision: Precision,
+    /// As the objective gave them.
+    pub values: Vec<f64>,
+    pub scores: Vec<Score>,
+    constraints: Vec<f64>,
+    /// Constraints in a row.
+    width: usize,
+    is_known: Vec<bool>,
+    /// How many rows are known, and how many of the first all are.
+    pub known: usize,
+    prefix: usize,
+    /// The best known row, and the first of equals.
+    pub leader: Option<usize>,
+    /// Whether every row has its formulas' constraints, where the objective is no formula.
+    pub is_prepared: bool,
+}
+
+impl Results {
+    pub fn new(model: &Arc<Model>, precision: Precision) -> Self {
+        let (values, scores, constraints, is_known) = Default::default();
+        let (model, width) = (model.clone(), model.constraints());
+        let (known, prefix, leader, is_prepared) = Default::default();
+        Self {
+            model,
+            precision,
+            values,
+            scores,
+            constraints,
+            width,
+            is_known,
+            known,
+            prefix,
+            leader,
+            is_prepared,
+        }
+    }
+
+    /// Makes room for `count` rows, none of them known.
+    pub fn open(&mut self, count: usize) -> Result<()> {
+        self.close();
+        platform::refill(&mut self.values, count, f64::NAN)?;
+        platform::refill(&mut self.scores, count, Score::FAILED)?;
+        platform::refill(&mut self.constraints, count.saturating_mul(self.width), f64::NAN)?;
+        platform::refill(&mut self.is_known, count, false)
+    }
+
+    pub fn close(&mut self) {
+        self.is_known.clear();
+        (self.known, self.prefix, self.leader, self.is_prepared) = Default::default();
+    }
+
+    /// How many rows there are: 0 between batches.
+    pub fn count(&self) -> usize {
+        self.is_known.len()
+    }
+
+    pub fn is_known(&self, row: usize) -> bool {
+        self.is_known[row]
+    }
+
+    /// The first unknown row from `first` on and below `end`.
+    pub fn next_unknown(&self, first: usize, end: usize) -> Option<usize> {
+        (first.max(self.prefix)..end).find(|&row| !self.is_known[row])
+    }
+
+    /// The first run of at most `most` unknown rows below `end`.
+    pub fn unknown(&self, end: usize, most: usize) -> Option<Range<usize>> {
+        let first = self.next_unknown(0, end)?;
+        let end = end.min(first.saturating_add(most));
+        Some(first..(first..end).find(|&row| self.is_known[row]).unwrap_or(end))
+    }
+
+    pub fn constraints(&self, row: usize) -> &[f64] {
+        &self.constraints[row * self.width..][..self.width]
+    }
+
+    /// Takes the constraints that one origin gives for a row: its inequalities, then its equalities.
+    pub fn constrain(&mut self, row: usize, origin: Origin, given: &[f64]) {
+        let places = self.model.places(origin).into_iter().flatten();
+        for (place, &value) in places.zip(given) {
+            self.constraints[row * self.width + place] = value;
+        }
+    }
+
+    /// Takes a row's value and the constraints that come with it.
+    #[inline]
+    pub fn settle(&mut self, row: usize, value: f64, origin: Origin, constraints: &[f64]) {
+        // Devices disagree on the bits of NaN, so callers see only one.
+        let value = if value.is_nan() { f64::NAN } else { self.precision.round(value) };
+        let mut violation = 0.0;
+        if self.width > 0 {
+            self.constrain(row, origin, constraints);
+            violation = self.violation(row);
+        }
+        self.values[row] = value;
+        self.note(
+            row,
+            match value.is_nan() || violation.is_nan() {
+                true => Score::FAILED,
+                false => Score { value: self.model.signed(value), violation },
+            },
+        );
+    }
+
+    #[inline]
+    fn note(&mut self, row: usize, score: Score) {
+        (self.scores[row], self.is_known[row]) = (score, true);
+        self.known += 1;
+        self.prefix += usize::from(self.prefix == row);
+        let loses_to =
+            |leader: usize| score.compare(self.scores[leader]).then(row.cmp(&leader)).is_gt();
+        if !self.leader.is_some_and(loses_to) {
+            self.leader = Some(row);
+        }
+    }
+
+    fn violation(&self, row: usize) -> f64 {
+        let tolerance = self.model.tolerance(self.precision);
+        let (inequalities, equalities) =
+            self.constraints(row).split_at(self.model.problem.constraints()[0]);
+        let gaps =
+            inequalities.iter().copied().chain(equalities.iter().map(|h| h.abs() - tolerance));
+        gaps.fold(0.0, |sum, gap| if gap <= 0.0 { sum } else { sum + gap })
+    }
+
+    pub fn outcomes(&self) -> Outcomes<'_> {
+        Outcomes { scores: &self.scores, constraints: &self.constraints }
+    }
+
+    /// To restore, it must have been opened with as many rows.
+    pub fn exchange(&mut self, archive: &mut Archive) -> Result<()> {
+        let mut is_known = self.is_known.clone();
+        archive.array("is_known", &mut is_known)?;
+        archive.array("values", &mut self.values)?;
+        archive.array("constraints", &mut self.constraints)?;
+        if archive.is_restoring() {
+            for row in (0..is_known.len()).filter(|&row| is_known[row]) {
+                self.settle(row, self.values[row], Origin::Caller, &[]);
+            }
+        }
+        Ok(())
+    }
+}

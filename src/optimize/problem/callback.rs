@@ -1,0 +1,105 @@
+//! Objectives that are the caller's own code.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::Problem;
+use crate::error::require;
+use crate::optimize::Precision;
+use crate::runtime::{Buffer, Queue};
+use crate::{Device, Result};
+
+/// The most threads that may call an objective at once.
+pub const MAX_THREADS: usize = 1024;
+
+/// Points to evaluate, with room for their results. Results start as NaN, which means "failed".
+pub struct Batch<'a> {
+    /// A row for each point.
+    pub points: &'a [f64],
+    /// The objective at each.
+    pub values: &'a mut [f64],
+    /// A row of [declared constraints](Problem::declare_constraints) for each.
+    pub constraints: &'a mut [f64],
+}
+
+/// As a [`Batch`], in buffers that hold the objective's precision and may be longer than needed.
+pub struct DeviceBatch<'a> {
+    /// Where to put the work. zekit waits for it.
+    pub queue: &'a Queue,
+    /// A row for each point.
+    pub points: &'a Buffer,
+    /// The objective at each.
+    pub values: &'a Buffer,
+    /// A row of declared constraints for each, if there are any.
+    pub constraints: Option<&'a Buffer>,
+    /// How many points there are.
+    pub count: usize,
+    /// How many coordinates each has.
+    pub dimensions: usize,
+}
+
+type OnBatch = dyn Fn(Batch<'_>) -> ControlFlow<()> + Send + Sync;
+type OnDevice = dyn Fn(DeviceBatch<'_>) -> Result<ControlFlow<()>> + Send + Sync;
+
+#[derive(Clone)]
+pub(in crate::optimize) enum Callback {
+    Batch(Arc<OnBatch>),
+    /// Its batches have one point, and this many threads call it.
+    Point(Arc<OnBatch>, usize),
+    Device(Arc<OnDevice>, Device, Precision),
+}
+
+impl Problem {
+    /// As [`add_batch_callback`](Self::add_batch_callback), given only the points and the values.
+    pub fn add_batch_objective(
+        &mut self,
+        objective: impl Fn(&[f64], &mut [f64]) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Result<()> {
+        self.add_batch_callback(move |batch| objective(batch.points, batch.values))
+    }
+
+    /// Makes a function the objective. It is given a generation's points, on the thread that runs
+    /// the optimiser. `Break` cancels the run once those results are counted.
+    pub fn add_batch_callback(
+        &mut self,
+        objective: impl Fn(Batch<'_>) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Result<()> {
+        self.set_callback(Callback::Batch(Arc::new(objective)))
+    }
+
+    /// As [`add_batch_callback`](Self::add_batch_callback), with one point in each call, and with
+    /// up to `threads` calls at once. 0 is one for each core. No result depends on their number.
+    pub fn add_point_callback(
+        &mut self,
+        threads: usize,
+        objective: impl Fn(Batch<'_>) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Result<()> {
+        require!(
+            threads <= MAX_THREADS,
+            "{threads} threads are more than the {MAX_THREADS} allowed"
+        );
+        let threads = match threads {
+            0 => Device::host()?.properties().compute_units as usize,
+            _ => threads,
+        };
+        self.set_callback(Callback::Point(Arc::new(objective), threads))
+    }
+
+    /// As [`add_batch_callback`](Self::add_batch_callback), on a device's buffers. Runs then use that
+    /// device and precision. An error ends the run's call, and the batch is offered again by the next.
+    pub fn add_device_callback(
+        &mut self,
+        device: &Device,
+        precision: Precision,
+        objective: impl Fn(DeviceBatch<'_>) -> Result<ControlFlow<()>> + Send + Sync + 'static,
+    ) -> Result<()> {
+        device.require_f64(precision == Precision::F64)?;
+        self.set_callback(Callback::Device(Arc::new(objective), device.clone(), precision))
+    }
+
+    fn set_callback(&mut self, callback: Callback) -> Result<()> {
+        self.require_no_objective()?;
+        self.callback = Some(callback);
+        Ok(())
+    }
+}

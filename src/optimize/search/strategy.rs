@@ -1,0 +1,200 @@
+//! A [`Strategy`] at work on a problem: it sees the coordinates that are not fixed.
+
+use std::sync::Arc;
+
+use zekit_checkpoint::{Archive, Damage};
+use zekit_compiler::simd::Level;
+use zekit_compiler::trace::Float;
+use zekit_strategies::{Allowance, Outcomes, Polish, Space, Strategy};
+
+use super::{Round, Search};
+use crate::optimize::Precision;
+use crate::optimize::options::Settings;
+use crate::optimize::precision::with_float;
+use crate::optimize::problem::{Codec, Model};
+use crate::{Device, Error, Result, platform};
+
+/// How to make a strategy from an algorithm's options.
+#[derive(Clone, Copy)]
+pub struct Recipe {
+    pub make: fn(&Space, &Settings) -> Box<dyn Strategy>,
+    /// The most memory that it may come to need.
+    pub bytes: fn(&Space, &Settings) -> u64,
+    pub min_population: u32,
+}
+
+/// A search by `recipe`.
+pub fn strategy(
+    model: &Arc<Model>,
+    precision: Precision,
+    recipe: Recipe,
+    settings: &Settings,
+) -> Result<Box<dyn Search>> {
+    with_float!(precision, T => {
+        let frame = Frame::<T>::new(model, settings.seed())?;
+        let starts = model.starts().flat_map(|point| frame.encode(point)).collect();
+        let space = Space { starts, ..frame.space.clone() };
+        let bytes = if model.free > 0 { (recipe.bytes)(&space, settings) } else { 0 };
+        let settings = settings.clone();
+        frame.start(bytes, move || (recipe.make)(&space, &settings))
+    })
+}
+
+/// A local search from the values in `start`.
+pub fn polish(
+    model: &Arc<Model>,
+    precision: Precision,
+    seed: u64,
+    start: &[f64],
+) -> Result<Box<dyn Search>> {
+    with_float!(precision, T => {
+        let frame = Frame::<T>::new(model, seed)?;
+        let (space, start): (_, Vec<_>) = (frame.space.clone(), frame.encode(start).collect());
+        let bytes = if model.free > 0 { Polish::bytes(&space) } else { 0 };
+        frame.start(bytes, move || Box::new(Polish::new(&space, &start)))
+    })
+}
+
+/// A problem's free coordinates.
+struct Frame<T> {
+    codec: Codec<T>,
+    /// Each one's place in a point.
+    free: Vec<usize>,
+    space: Space,
+}
+
+impl<T: Float> Frame<T> {
+    fn new(model: &Model, seed: u64) -> Result<Self> {
+        let (codec, precision) = (Codec::<T>::new(model)?, Precision::of::<T>());
+        let (free, axes) =
+            (0..model.dimensions()).filter_map(|at| Some((at, codec.axis(at)?))).unzip();
+        let [inequalities, equalities] = model.problem.constraints();
+        let space = Space {
+            axes,
+            inequalities,
+            equalities,
+            tolerance: model.tolerance(precision),
+            starts: Vec::new(),
+            seed,
+            is_single: precision == Precision::F32,
+            level: Device::host()?.cores().map_or_else(Level::best, |cores| cores.level()),
+        };
+        Ok(Self { codec, free, space })
+    }
+
+    fn encode(&self, point: &[f64]) -> impl Iterator<Item = f64> {
+        self.free.iter().map(|&at| self.codec.encode(at, point[at]).into())
+    }
+
+    fn start(
+        self,
+        bytes: u64,
+        make: impl Fn() -> Box<dyn Strategy> + Send + 'static,
+    ) -> Result<Box<dyn Search>> {
+        let limit = Device::host()?.properties().memory;
+        if bytes > limit {
+            return Err(Error::OutOfMemory(format!(
+                "searching {} coordinates with these options needs {bytes} bytes, and the host has {limit}",
+                self.free.len()
+            )));
+        }
+        let is_fixed = self.free.is_empty();
+        let make = Box::new(move || if is_fixed { Box::new(OnePoint(false)) } else { make() });
+        let row = platform::copied(self.codec.bounds()[0])?;
+        Ok(Box::new(Planner { strategy: make(), make, frame: self, proposals: Vec::new(), row }))
+    }
+}
+
+/// The search of a problem whose coordinates are all fixed, and whether it has been made.
+struct OnePoint(bool);
+
+impl Strategy for OnePoint {
+    fn propose(&mut self, _: Allowance, points: &mut Vec<f64>) {
+        points.clear();
+    }
+
+    fn select(&mut self, _: &[f64], _: Outcomes<'_>) {
+        self.0 = true;
+    }
+
+    fn has_converged(&self) -> bool {
+        self.0
+    }
+
+    fn exchange(&mut self, archive: &mut Archive) -> Result<(), Damage> {
+        archive.flag("is_evaluated", &mut self.0)
+    }
+}
+
+struct Planner<T> {
+    frame: Frame<T>,
+    make: Box<dyn Fn() -> Box<dyn Strategy> + Send>,
+    strategy: Box<dyn Strategy>,
+    proposals: Vec<f64>,
+    /// A whole point, which keeps its fixed coordinates.
+    row: Vec<T>,
+}
+
+impl<T: Float> Planner<T> {
+    fn count(&self) -> usize {
+        self.proposals.len().checked_div(self.frame.free.len()).unwrap_or(1)
+    }
+}
+
+impl<T: Float> Search for Planner<T> {
+    fn propose(&mut self, round: Round) -> Result<usize> {
+        self.strategy.propose(round.left, &mut self.proposals);
+        Ok(self.count())
+    }
+
+    fn fetch(&mut self, first: usize, points: &mut [f64]) -> Result<()> {
+        let Self { frame: Frame { codec, free, space }, proposals, row, .. } = self;
+        let [lower, upper] = codec.bounds();
+        space.level.run(
+            #[inline(always)]
+            || {
+                for (place, point) in points.chunks_exact_mut(row.len()).enumerate() {
+                    let proposal = &proposals[(first + place) * free.len()..][..free.len()];
+                    if free.len() == row.len() {
+                        for (((to, &from), &lower), &upper) in
+                            row.iter_mut().zip(proposal).zip(lower).zip(upper)
+                        {
+                            *to = T::of(from).at_least(lower).at_most(upper);
+                        }
+                    } else {
+                        free.iter()
+                            .zip(proposal)
+                            .for_each(|(&at, &from)| row[at] = codec.clamp(at, T::of(from)));
+                    }
+                    codec.decode(row, point);
+                }
+            },
+        );
+        Ok(())
+    }
+
+    fn select(&mut self, _: Round, outcomes: Outcomes<'_>) -> Result<Option<usize>> {
+        self.strategy.select(&self.proposals, outcomes);
+        Ok(None)
+    }
+
+    fn has_converged(&self) -> bool {
+        self.strategy.has_converged()
+    }
+
+    fn restart(&mut self) {
+        self.strategy = (self.make)();
+    }
+
+    fn exchange(&mut self, archive: &mut Archive, _: Round, open: usize) -> Result<()> {
+        self.strategy.exchange(archive)?;
+        if open > 0 {
+            archive.vector("open_batch", &mut self.proposals)?;
+            let axes = self.frame.space.axes.iter().cycle();
+            let is_inside = self.proposals.iter().zip(axes).all(|(&x, axis)| axis.clamp(x) == x);
+            let is_whole = Some(self.proposals.len()) == open.checked_mul(self.frame.free.len());
+            archive.require("open_batch", is_inside && is_whole && self.count() == open)?;
+        }
+        Ok(())
+    }
+}

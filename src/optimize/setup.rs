@@ -1,0 +1,200 @@
+//! What an optimiser holds: a problem, options, and the run that they have led to.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use zekit_checkpoint::{Archive, Damage};
+
+use super::binding::{Binding, Design};
+use super::options::{MAX_POPULATION, Settings};
+use super::problem::{Callback, Model};
+use super::run::Run;
+use super::{Algorithm, Precision, Problem, Stop, Tuning};
+use crate::error::require;
+use crate::platform::Instant;
+use crate::{Device, Error, Result};
+
+/// All that a run is made from, owned.
+#[derive(Clone)]
+pub(super) struct Setup {
+    pub model: Arc<Model>,
+    algorithm: &'static Algorithm,
+    settings: Settings,
+    pub tuning: Tuning,
+    named: Option<Device>,
+}
+
+impl Setup {
+    pub fn new(device: Option<&Device>, problem: &Problem, algorithm: &str) -> Result<Self> {
+        let algorithm = Algorithm::named(algorithm)?;
+        let model = model(problem, device)?;
+        let (settings, named) = (Settings::new(algorithm.options()), Device::named(device)?);
+        Ok(Self { model, algorithm, settings, tuning: Tuning::default(), named })
+    }
+
+    pub fn set_problem(&mut self, problem: &Problem) -> Result<()> {
+        model(problem, None).map(|model| self.model = model)
+    }
+
+    pub fn design(&self) -> Design<'_> {
+        let Self { ref model, algorithm, ref settings, tuning, ref named } = *self;
+        Design { model, algorithm, settings, tuning, named: named.as_ref() }
+    }
+
+    fn identify(&self, archive: &mut Archive) -> Result<(), Damage> {
+        archive.check_text("algorithm", self.algorithm.name)?;
+        archive.within("problem", |archive| self.model.identify(archive))
+    }
+
+    /// An option that shapes the state, and that differs in `other`. `population` is a run's own.
+    fn conflict(&self, other: &Settings, population: u32) -> Option<&'static str> {
+        self.settings.differences(other).find(|&name| match (name, self.algorithm.is_rule()) {
+            ("population", true) => {
+                other.whole(name).is_some_and(|asked| asked != u64::from(population))
+            }
+            _ => self.algorithm.freezes(name),
+        })
+    }
+}
+
+fn model(problem: &Problem, device: Option<&Device>) -> Result<Arc<Model>> {
+    let model = Model::new(problem)?;
+    if let (Some(device), Some(Callback::Device(_, own, _))) = (device, model.callback()) {
+        require!(device.is(own), "the objective works on the buffers of another device");
+    }
+    Ok(Arc::new(model))
+}
+
+pub(super) struct Holding {
+    pub setup: Setup,
+    pub run: Option<Run>,
+    /// Whether the run, which has not begun, must be made again before it does. Until then it keeps
+    /// its device open, and with that the compiled kernels.
+    pub is_stale: bool,
+    /// When the caller last asked or told, since its time between the two counts.
+    pub last_exchange: Option<Instant>,
+}
+
+impl Holding {
+    pub fn new(setup: Setup) -> Self {
+        Self { setup, run: None, is_stale: false, last_exchange: None }
+    }
+
+    fn begun(&self) -> Option<&Run> {
+        self.run.as_ref().filter(|run| run.main.has_begun())
+    }
+
+    pub fn restart(&mut self) {
+        self.run.iter_mut().for_each(Run::restart);
+        self.last_exchange = None;
+    }
+
+    pub fn change(&mut self, change: impl FnOnce(&mut Settings) -> Result<()>) -> Result<()> {
+        let mut settings = self.setup.settings.clone();
+        change(&mut settings)?;
+        match self.begun() {
+            Some(run) => {
+                if let Some(name) = self.setup.conflict(&settings, run.binding.population) {
+                    return Err(Error::InvalidArgument(format!(
+                        "`{name}` cannot change once a run has begun: reset the optimiser first"
+                    )));
+                }
+            }
+            None => {
+                self.is_stale |= self
+                    .setup
+                    .settings
+                    .differences(&settings)
+                    .any(|name| self.setup.algorithm.freezes(name));
+                // Part of a first population may have been made with the old options.
+                self.restart();
+            }
+        }
+        self.setup.settings = settings;
+        Ok(())
+    }
+
+    /// The run, made if need be so that it is the one that the options ask for.
+    pub fn bound(&mut self) -> Result<(&mut Run, Design<'_>)> {
+        let design = self.setup.design();
+        if self.begun().is_none() {
+            let binding = design.binding()?;
+            let key =
+                |binding: &Binding| (binding.precision, binding.is_narrowed, binding.population);
+            let old = self.run.take_if(|run| self.is_stale || key(&run.binding) != key(&binding));
+            let _device = old.map(|run| run.binding.device);
+            if self.run.is_none() {
+                (self.run, self.is_stale) = (Some(design.start(binding)?), false);
+            }
+        }
+        Ok((self.run.as_mut().expect("it has begun, or was just made"), design))
+    }
+
+    pub fn step(&mut self, cancel: &AtomicBool) -> Result<Option<Stop>> {
+        require!(
+            !self.setup.model.is_asked(),
+            "the problem has no objective: add one, or use ask and tell"
+        );
+        let (run, design) = self.bound()?;
+        match run.step(design, cancel) {
+            // Some drivers find that memory is short only when it is first used.
+            Err(Error::OutOfMemory(_))
+                if design.is_automatic()
+                    && !run.main.has_begun()
+                    && run.binding.device.cores().is_none() =>
+            {
+                *run = Run::new(design, design.binding()?)?;
+                run.step(design, cancel)
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// Describes the optimiser to a checkpoint.
+    pub fn save(&mut self, archive: &mut Archive) -> Result<()> {
+        self.setup.identify(archive)?;
+        archive.text("options", &mut self.setup.settings.to_string())?;
+        let Some(run) = self.run.as_mut().filter(|run| run.main.has_begun()) else { return Ok(()) };
+        let Binding { precision, is_narrowed, population, .. } = run.binding;
+        exchange_binding(archive, &mut (precision, is_narrowed, population))?;
+        run.exchange(self.setup.design(), archive)
+    }
+
+    /// The optimiser that a checkpoint describes, with the options that were set on this one.
+    pub fn restored(&self, archive: &mut Archive) -> Result<Self> {
+        self.setup.identify(archive)?;
+        let (mut saved, mut options) = (self.setup.clone(), String::new());
+        archive.text("options", &mut options)?;
+        saved.settings = Settings::parse(saved.algorithm.options(), &options)?;
+        let mut holding = Self::new(Setup {
+            settings: self.setup.settings.over(&saved.settings),
+            ..saved.clone()
+        });
+        if !archive.contains("population") {
+            return Ok(holding);
+        }
+        let mut shape = (Precision::F64, false, 0);
+        exchange_binding(archive, &mut shape)?;
+        if let Some(name) = saved.conflict(&holding.setup.settings, shape.2) {
+            let [there, here] = [&saved, &holding.setup].map(|setup| setup.settings.text(name));
+            return Err(archive
+                .refusal(name, format!("is {there}, but here it is set to {here}"))
+                .into());
+        }
+        let design = holding.setup.design();
+        let mut run = design.start(design.rebinding(shape.0, shape.1, shape.2)?)?;
+        run.exchange(design, archive)?;
+        holding.run = Some(run);
+        Ok(holding)
+    }
+}
+
+/// A run's precision, whether that is narrowed, and its population.
+fn exchange_binding(
+    archive: &mut Archive,
+    shape: &mut (Precision, bool, u32),
+) -> Result<(), Damage> {
+    archive.choice("precision", &mut shape.0, &Precision::ALL.map(|it| (it.name(), it)))?;
+    archive.flag("finishes_in_f64", &mut shape.1)?;
+    archive.number_in("population", &mut shape.2, 1..=MAX_POPULATION as u32)
+}

@@ -1,0 +1,354 @@
+//! One search, its evaluator, and the best point that they have found.
+
+use std::sync::Arc;
+
+use zekit_checkpoint::Archive;
+use zekit_kernels::optimize::TRAIL;
+use zekit_strategies::Score;
+
+use super::budget::{Clock, Limits};
+use super::evaluate::{Evaluator, Points, Results};
+use super::history::History;
+use super::problem::Model;
+use super::search::{Moves, Round, Search, Slice};
+use super::{Precision, Stop};
+use crate::{Device, Result, platform};
+
+/// A point that has been evaluated.
+pub(super) struct Found {
+    pub x: Vec<f64>,
+    pub constraints: Vec<f64>,
+    /// Failed until there is a point.
+    pub score: Score,
+    pub precision: Precision,
+}
+
+impl Found {
+    pub fn none(model: &Model, precision: Precision) -> Result<Self> {
+        let (x, constraints) =
+            (platform::zeros(model.dimensions())?, platform::zeros(model.constraints())?);
+        Ok(Self { x, constraints, score: Score::FAILED, precision })
+    }
+
+    pub fn exchange(&mut self, archive: &mut Archive) -> Result<()> {
+        archive.array("x", &mut self.x)?;
+        archive.array("constraints", &mut self.constraints)?;
+        exchange_score(archive, "score", &mut self.score)
+    }
+}
+
+fn exchange_score(archive: &mut Archive, name: &str, score: &mut Score) -> Result<()> {
+    let mut pair = [score.value, score.violation];
+    archive.array(name, &mut pair)?;
+    *score = Score { value: pair[0], violation: pair[1] };
+    Ok(archive.require(name, pair[0].is_nan() == pair[1].is_nan())?)
+}
+
+/// What a track is told for one step.
+pub(super) struct Orders<'a> {
+    pub limits: Limits,
+    pub moves: Moves,
+    pub history: &'a mut History,
+    /// Evaluations that the run has spent on other tracks.
+    pub elsewhere: u64,
+}
+
+pub(super) struct Track {
+    model: Arc<Model>,
+    search: Box<dyn Search>,
+    evaluator: Evaluator,
+    /// The size of every round, if only whole rounds are begun.
+    population: Option<u32>,
+    /// Rounds that have finished, and their evaluations.
+    pub rounds: u32,
+    finished: u64,
+    /// The round whose batch is open, and that batch.
+    round: Round,
+    points: Vec<f64>,
+    pub results: Results,
+    /// Rows of it that were ever handed out by `ask`, and the next to hand out.
+    issued: usize,
+    cursor: usize,
+    pub best: Found,
+    /// Its row, if it is in the open batch.
+    best_row: Option<usize>,
+    /// The score to improve on so as not to stall, and the rounds finished when it was reached.
+    anchor: (Score, u32),
+    trail: Vec<Score>,
+}
+
+impl Track {
+    /// `size` is about how many points a batch has, and exactly that if `is_fixed`.
+    pub fn new(
+        model: &Arc<Model>,
+        mut search: Box<dyn Search>,
+        (device, precision): (&Device, Precision),
+        (size, is_fixed): (u32, bool),
+    ) -> Result<Self> {
+        let is_fused = search.fused().is_some();
+        let mut evaluator =
+            Evaluator::new(model, device, precision, if is_fused { 1 } else { size as usize });
+        if !is_fused || model.constraints() > 0 {
+            evaluator.warm_up()?;
+        }
+        Ok(Self {
+            model: model.clone(),
+            search,
+            evaluator,
+            population: is_fixed.then_some(size),
+            rounds: 0,
+            finished: 0,
+            round: Round::default(),
+            points: Vec::new(),
+            results: Results::new(model, precision),
+            issued: 0,
+            cursor: 0,
+            best: Found::none(model, precision)?,
+            best_row: None,
+            anchor: (Score::FAILED, 0),
+            trail: Vec::new(),
+        })
+    }
+
+    pub fn restart(&mut self) {
+        self.search.restart();
+        self.results.close();
+        (self.rounds, self.finished, self.best_row) = (0, 0, None);
+        (self.best.score, self.anchor) = (Score::FAILED, (Score::FAILED, 0));
+    }
+
+    pub fn evaluations(&self) -> u64 {
+        self.finished + self.results.known as u64
+    }
+
+    /// Whether it has anything that starting again would lose.
+    pub fn has_begun(&self) -> bool {
+        self.rounds > 0 || self.results.known > 0 || (self.is_open() && self.issued > 0)
+    }
+
+    fn is_open(&self) -> bool {
+        self.results.count() > 0
+    }
+
+    /// Why it must stop after `seconds` of the run. Only the clock's reasons depend on where steps end.
+    pub fn stop(&self, limits: &Limits, seconds: f64) -> Option<Stop> {
+        let is_between = !self.is_open();
+        let is_spent = match self.population {
+            Some(size) if is_between => self.finished + u64::from(size) > limits.evaluations,
+            _ => self.evaluations() >= limits.evaluations,
+        };
+        let is_late = seconds >= limits.seconds && self.evaluations() > 0;
+        let has_stalled = limits.stall.is_some_and(|stall| self.rounds - self.anchor.1 >= stall);
+        let has_converged = limits.trusts_convergence && self.search.has_converged();
+        let reasons = [
+            (
+                limits.is_on_target(self.best.score) && (is_between || is_spent || is_late),
+                Stop::Target,
+            ),
+            (self.rounds >= limits.rounds, Stop::Generations),
+            (is_spent && self.evaluations() > 0, Stop::Evaluations),
+            (is_between && has_converged && self.best.score.violation == 0.0, Stop::Converged),
+            (is_between && (has_stalled || has_converged), Stop::Stall),
+            (is_late, Stop::Seconds),
+        ];
+        reasons.into_iter().find_map(|(holds, stop)| holds.then_some(stop))
+    }
+
+    /// Goes on until the clock is due or it must stop. The caller's code gets a step for each
+    /// generation, so that it can read the best point so far.
+    pub fn advance(&mut self, orders: &mut Orders<'_>, clock: &Clock<'_>) -> Result<()> {
+        if self.search.fused().is_some() {
+            return self.advance_fused(orders, clock);
+        }
+        loop {
+            let end = self.open(orders)?;
+            let points = Points { on_host: &self.points, on_device: self.search.on_device() };
+            let evaluated = self.evaluator.evaluate(points, &mut self.results, end, clock);
+            self.review(orders).and(evaluated)?;
+            if !self.model.is_all_formula
+                || self.stop(&orders.limits, 0.0).is_some()
+                || clock.is_due()
+            {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Opens a batch unless one is open, and returns how many of its rows the budget covers.
+    fn open(&mut self, Orders { limits, moves, .. }: &Orders<'_>) -> Result<usize> {
+        if !self.is_open() {
+            let left = limits.allowance(self.rounds, self.finished);
+            self.round = Round { number: self.rounds, moves: *moves, left };
+            let count = self.search.propose(self.round)?;
+            self.fetch(count)?;
+            self.results.open(count)?;
+            (self.issued, self.cursor) = (0, 0);
+        }
+        let room = limits.evaluations.saturating_sub(self.finished);
+        // A run always gets its first population.
+        let room = self.population.filter(|_| self.rounds == 0).map_or(room, u64::from);
+        Ok(room.min(self.results.count() as u64) as usize)
+    }
+
+    fn fetch(&mut self, count: usize) -> Result<()> {
+        if self.search.on_device().is_some() && !self.evaluator.needs_host() {
+            return Ok(());
+        }
+        platform::resize(&mut self.points, count * self.model.dimensions(), 0.0)?;
+        self.search.fetch(0, &mut self.points)
+    }
+
+    /// Takes note of new results, and ends the round if they complete its batch.
+    pub fn review(&mut self, orders: &mut Orders<'_>) -> Result<()> {
+        if let Some(row) = self.results.leader.filter(|&row| self.best_row != Some(row))
+            && (self.best_row.is_some() || self.results.scores[row].beats(self.best.score))
+        {
+            self.promote(row)?;
+        }
+        if !self.is_open() || self.results.known < self.results.count() {
+            return Ok(());
+        }
+        let chosen = self.search.select(self.round, self.results.outcomes())?;
+        if let Some(row) = chosen.filter(|&row| self.best_row != Some(row))
+            && self.results.scores[row] == self.best.score
+        {
+            self.promote(row)?;
+        }
+        let count = self.results.count() as u64;
+        self.results.close();
+        self.best_row = None;
+        self.end_round(count, self.best.score, orders);
+        Ok(())
+    }
+
+    fn promote(&mut self, row: usize) -> Result<()> {
+        let dimensions = self.best.x.len();
+        match self.points.get(row * dimensions..(row + 1) * dimensions) {
+            Some(point) => self.best.x.copy_from_slice(point),
+            None => self.search.fetch(row, &mut self.best.x)?,
+        }
+        self.best.constraints.copy_from_slice(self.results.constraints(row));
+        (self.best.score, self.best_row) = (self.results.scores[row], Some(row));
+        Ok(())
+    }
+
+    fn end_round(&mut self, evaluations: u64, best: Score, orders: &mut Orders<'_>) {
+        self.rounds += 1;
+        self.finished += evaluations;
+        orders.history.observe(orders.elsewhere + self.finished, best);
+        let bar =
+            Score { value: self.anchor.0.value - orders.limits.stall_tolerance, ..self.anchor.0 };
+        if self.rounds == 1 || best.beats(bar) {
+            self.anchor = (best, self.rounds);
+        }
+    }
+
+    fn advance_fused(&mut self, orders: &mut Orders<'_>, clock: &Clock<'_>) -> Result<()> {
+        let (limits, size) = (orders.limits, u64::from(self.population.expect("a rule has one")));
+        let affordable =
+            (limits.evaluations.saturating_sub(self.finished) / size).clamp(1, (TRAIL - 2).into());
+        // No stall can come sooner than this, so none is overrun.
+        let patience = limits.stall.map_or(u32::MAX, |stall| stall - (self.rounds - self.anchor.1));
+        let most = (affordable as u32).min(limits.rounds - self.rounds).min(patience);
+        // A first population always finishes, but what follows it is on the clock.
+        let most = if self.rounds == 0 && limits.seconds.is_finite() { 1 } else { most };
+        let round = Round { number: self.rounds, moves: orders.moves, ..Round::default() };
+        let fused = self.search.fused().expect("the caller asked");
+        self.trail.clear();
+        fused.advance(
+            Slice { round, most, target: limits.target, clock: *clock },
+            &mut self.trail,
+        )?;
+        for place in 0..self.trail.len() {
+            self.end_round(size, self.trail[place], orders);
+        }
+        self.trail.last().copied().map_or(Ok(()), |score| self.read_best(score))
+    }
+
+    /// A standing has only a point's rank, so its constraints are evaluated once more.
+    fn read_best(&mut self, score: Score) -> Result<()> {
+        self.search.fused().expect("it has advanced").best(&mut self.best.x)?;
+        self.best.score = score;
+        if self.model.constraints() > 0 && !score.has_failed() {
+            self.results.open(1)?;
+            let points = Points { on_host: &self.best.x, on_device: None };
+            let evaluated = self.evaluator.evaluate(
+                points,
+                &mut self.results,
+                1,
+                &Clock::unlimited(&false.into()),
+            );
+            self.best.constraints.copy_from_slice(self.results.constraints(0));
+            self.best.score = self.results.scores[0];
+            self.results.close();
+            evaluated?;
+        }
+        Ok(())
+    }
+
+    /// Hands out points that await a result, each with its number among the track's evaluations.
+    pub fn ask(
+        &mut self,
+        orders: &Orders<'_>,
+        numbers: &mut [u64],
+        points: &mut [f64],
+    ) -> Result<usize> {
+        let (end, dimensions) = (self.open(orders)?, self.model.dimensions());
+        let mut count = 0;
+        for (number, point) in numbers.iter_mut().zip(points.chunks_exact_mut(dimensions)) {
+            let Some(row) = self.results.next_unknown(self.cursor, end) else { break };
+            *number = self.finished + row as u64;
+            point.copy_from_slice(&self.points[row * dimensions..][..dimensions]);
+            (self.cursor, self.issued, count) = (row + 1, self.issued.max(row + 1), count + 1);
+        }
+        Ok(count)
+    }
+
+    /// Gives the open batch its formulas' constraints, ahead of the caller's results.
+    pub fn prepare(&mut self) -> Result<()> {
+        self.evaluator
+            .prepare(&self.points, &mut self.results, &Clock::unlimited(&false.into()))
+            .map(drop)
+    }
+
+    /// Evaluations that are finished or were handed out.
+    pub fn issued(&self) -> u64 {
+        self.finished + if self.is_open() { self.issued as u64 } else { 0 }
+    }
+
+    /// The row of an evaluation that was handed out and awaits its result.
+    pub fn awaited(&self, number: u64) -> Option<usize> {
+        let row = usize::try_from(number.checked_sub(self.finished)?).ok()?;
+        (self.is_open() && row < self.issued && !self.results.is_known(row)).then_some(row)
+    }
+
+    pub fn exchange(&mut self, archive: &mut Archive) -> Result<()> {
+        archive.number_in("rounds", &mut self.rounds, ..u32::MAX)?;
+        archive.number_in("evaluations", &mut self.finished, ..1 << 62)?;
+        archive.within("best", |archive| self.best.exchange(archive))?;
+        exchange_score(archive, "stall_score", &mut self.anchor.0)?;
+        archive.number_in("stall_round", &mut self.anchor.1, ..=self.rounds)?;
+        let mut open = self.results.count();
+        archive.number("open", &mut open)?;
+        archive.require("open", open == 0 || self.search.fused().is_none())?;
+        self.round.number = self.rounds;
+        if open > 0 {
+            archive.number("open_seed", &mut self.round.moves.seed)?;
+            archive.array("open_parameters", &mut self.round.moves.parameters)?;
+        }
+        archive.within("search", |archive| self.search.exchange(archive, self.round, open))?;
+        if open == 0 {
+            return Ok(());
+        }
+        if archive.is_restoring() {
+            self.fetch(open)?;
+            self.results.open(open)?;
+        }
+        archive.within("results", |archive| self.results.exchange(archive))?;
+        archive.number_in("issued", &mut self.issued, ..=open)?;
+        let mut has_best = self.best_row.is_some();
+        archive.flag("holds_best", &mut has_best)?;
+        self.best_row = self.results.leader.filter(|_| has_best);
+        Ok(())
+    }
+}
