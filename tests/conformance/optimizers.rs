@@ -1,8 +1,14 @@
 //! Same seed, same bits: on every device and with every schedule.
 
-use zekit::optimize::{Precision, Problem, Tuning, Workplace};
+use std::ops::ControlFlow;
 
-use crate::support::{METHODS, RASTRIGIN, boxed, log_calls, optimizer, outcome, problem};
+use zekit::elementwise::FormulaKernel;
+use zekit::optimize::{Batch, DeviceBatch, Optimizer, Precision, Problem, Stop, Tuning, Workplace};
+use zekit::runtime::Argument;
+
+use crate::support::{
+    METHODS, RASTRIGIN, STRATEGIES, boxed, log_calls, optimizer, outcome, problem,
+};
 use crate::{devices, label, precisions, reference};
 
 const ROSENBROCK: &str = "sum(100*(x[1:] - x[:-1]^2)^2 + (1 - x[:-1])^2)";
@@ -136,6 +142,104 @@ fn results_do_not_depend_on_where_a_run_pauses() {
             }
             paused.set("generations", 40.0).unwrap();
             assert!(outcome(&paused) == outcome(&whole), "{method:?} on {}", label(&device));
+        }
+    }
+}
+
+/// Integers, a log scale, a fixed variable, both kinds of constraint, a starting point and a sense.
+fn rich_problem() -> Problem {
+    let mut problem = boxed(5, -2.0, 2.0);
+    for (name, lower, upper) in [("k", -3.0, 9.0), ("rate", 1e-4, 10.0), ("fixed", 0.1, 0.1)] {
+        problem.add_variable(name, 1, lower, upper).unwrap();
+    }
+    problem.set_integer("k").unwrap();
+    problem.set_log_scale("rate").unwrap();
+    problem.set_tolerance(0.05).unwrap();
+    problem.set_maximize(true);
+    problem.set_starts(&[2.0, 1.0, 0.0, -1.0, -2.0, 9.0, 10.0, 0.1]).unwrap();
+    problem
+}
+
+fn rich_formula() -> Problem {
+    let mut problem = rich_problem();
+    problem.add_objective("-sum(x^2) - (k - 4.3)^2 - log(rate/fixed)^2").unwrap();
+    problem.add_constraint("x[1:] >= x[:-1] and sum(x) == 1").unwrap();
+    problem
+}
+
+fn story(run: &Optimizer) -> String {
+    let (stop, progress) = (run.run().unwrap(), run.progress());
+    format!("{stop:?} {:?} {} {:?}", run.best().unwrap(), progress.evaluations, run.history())
+}
+
+#[test]
+fn constraints_targets_and_checkpoints_agree() {
+    let (problem, spread) = (rich_formula(), Some(Workplace::Tile));
+    for device in devices() {
+        let precision = precisions(&device).last().unwrap().name();
+        for (method, workplace) in
+            [(METHODS[0], None), (METHODS[0], spread), (METHODS[2], spread), (STRATEGIES[0], None)]
+        {
+            let context = format!("{method:?} on {} with {workplace:?}", label(&device));
+            let options = format!("population=40 generations=150 target=-9 precision={precision}");
+            let [expected, run, moved] = [&reference(), &device, &device]
+                .map(|device| optimizer(device, &problem, method, &options));
+            for run in [&run, &moved] {
+                run.tune(Tuning { interpret: true, workplace, ..Tuning::default() }).unwrap();
+            }
+            assert_eq!(story(&run), story(&expected), "{context}");
+            assert_eq!(run.progress().stop, Some(Stop::Target), "{context}");
+            // Each goes on from the other's state, past the steps that followed the target.
+            let checkpoints = [&expected, &run].map(|run| run.save().unwrap());
+            let back = optimizer(&reference(), &problem, method, &options);
+            moved.restore(&checkpoints[0]).unwrap();
+            back.restore(&checkpoints[1]).unwrap();
+            let [expected, others @ ..] = [&expected, &run, &moved, &back].map(|run| {
+                run.set_text("target", "none").and(run.set("stall", 25.0)).unwrap();
+                story(run)
+            });
+            assert_eq!(others, [(); 3].map(|()| expected.clone()), "{context}");
+        }
+    }
+}
+
+#[test]
+fn an_objective_on_buffers_stands_in_for_one_on_the_host() {
+    let parameters = "size n, f32 x[n, 8], f32 g[n], f32 f[n]";
+    for device in devices() {
+        let kernel =
+            FormulaKernel::new(&device, parameters, "f = -abs(x[i, 0]) - x[i, 6]; g = 2 - x[i, 5]")
+                .unwrap();
+        let (mut on_device, mut on_host) = (rich_problem(), rich_problem());
+        let launch = move |batch: DeviceBatch<'_>| {
+            let buffers = [batch.points, batch.constraints.unwrap(), batch.values];
+            let [x, g, f] = buffers.map(|buffer| Argument::Buffer(buffer, 0));
+            kernel
+                .launch(batch.queue, &[Argument::value(&(batch.count as u64)), x, g, f])
+                .map(ControlFlow::Continue)
+        };
+        let evaluate = |batch: Batch<'_>| {
+            for (row, x) in batch.points.chunks(8).enumerate() {
+                batch.values[row] = f64::from(-x[0].abs() as f32 - x[6] as f32);
+                batch.constraints[row] = 2.0 - x[5];
+            }
+            ControlFlow::Continue(())
+        };
+        on_device.add_device_callback(&device, Precision::F32, launch).unwrap();
+        on_host.add_batch_callback(evaluate).unwrap();
+        for problem in [&mut on_device, &mut on_host] {
+            problem.declare_constraints(1, 0).unwrap();
+        }
+        for method in [METHODS[0], STRATEGIES[0]] {
+            let options = "population=21 evaluations=400 precision=f32 polish=yes";
+            let run = optimizer(&device, &on_device, method, options);
+            run.tune(Tuning { interpret: true, ..Tuning::default() }).unwrap();
+            assert_eq!(
+                story(&run),
+                story(&optimizer(&reference(), &on_host, method, options)),
+                "{}",
+                label(&device)
+            );
         }
     }
 }

@@ -10,6 +10,7 @@ mod child;
 mod discovery;
 mod faults;
 mod modules;
+mod precision;
 mod queues;
 #[path = "../support/mod.rs"]
 mod support;

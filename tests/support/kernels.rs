@@ -17,6 +17,9 @@ const RASTRIGIN: &str = "sum(x^2 - 10*cos(2*pi*x) + 10)";
 const FIT: &str = "mean((y - x[0]*exp(-x[1]*y) - tanh(x[2]))^2)";
 const ODE: &str = "u = x; for t in range(50) { u = u + 0.01*(mean(u) - u*y[t]) }; max(abs(u))";
 
+/// It gets an integer on a log scale, and constraints.
+const MIXED: &str = "sum(x^2) + k";
+
 /// A name, the algorithm and its topology, the formula, the dimensions and the population.
 type Case = (&'static str, (&'static str, Option<&'static str>), Option<&'static str>, usize, u32);
 
@@ -33,6 +36,8 @@ const CASES: &[Case] = &[
     ("de-long", DE, Some(RASTRIGIN), 20_000, 101),
     ("de-callback", DE, None, 33, 101),
     ("de-ode", DE, Some(ODE), 20, 4096),
+    ("de-constrained", DE, Some(MIXED), 9, 4096),
+    ("cmaes", ("cmaes", None), Some(FIT), 3, 101),
 ];
 
 /// `REAL` stands for the precision.
@@ -75,6 +80,11 @@ fn optimizer(
     let mut problem = Problem::new();
     problem.add_variable("x", dimensions, -5.12, 5.12)?;
     problem.add_data("y", &[1.0; 2000])?;
+    if formula == Some(MIXED) {
+        problem.add_variable("k", 1, 1.0, 99.0)?;
+        problem.set_integer("k").and(problem.set_log_scale("k"))?;
+        problem.add_constraint("x[1:] > x[:-1] and sum(x) == k")?;
+    }
     match formula {
         Some(formula) => problem.add_objective(formula)?,
         None => problem.add_batch_objective(|_, _| ControlFlow::Continue(()))?,
@@ -102,7 +112,7 @@ pub fn of_optimizers(device: &Properties, precision: &str) -> zekit::Result<Vec<
                 ("report", _) if place > 0 => continue,
                 ("report", _) => "report".to_owned(),
                 (_, 0) => case.0.to_owned(),
-                _ => format!("{}-select", case.0),
+                _ => format!("{}-{stage}", case.0),
             };
             kernels.push((name, kernel));
         }

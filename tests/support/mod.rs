@@ -7,8 +7,14 @@ use zekit::optimize::{Optimizer, Problem};
 use zekit::{Device, Error};
 
 pub const RASTRIGIN: &str = "sum(x^2 - 10*cos(2*pi*x) + 10)";
-/// Each algorithm, with the options that choose a kernel of its own.
-pub const METHODS: [(&str, &str); 3] = [("pso", ""), ("pso", "topology=ring"), ("de", "")];
+/// An algorithm and some of its options.
+pub type Method = (&'static str, &'static str);
+/// Each algorithm whose population stays on the device, with the options that choose its kernel.
+pub const METHODS: [Method; 3] = [("pso", ""), ("pso", "topology=ring"), ("de", "")];
+/// Those that think on the host.
+pub const STRATEGIES: [Method; 3] = [("lshade", ""), ("cmaes", ""), ("auto", "")];
+pub const ALGORITHMS: [Method; 6] =
+    [METHODS[0], METHODS[1], METHODS[2], STRATEGIES[0], STRATEGIES[1], STRATEGIES[2]];
 
 /// Asserts that a call was refused, with a message that has `cause` in it.
 #[track_caller]

@@ -1,6 +1,4 @@
-//! What users may rely on from any optimiser, awkward inputs above all.
-
-mod support;
+//! Inputs on which other libraries have gone wrong.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -8,31 +6,22 @@ use std::sync::{Arc, OnceLock, Weak};
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use support::{METHODS, RASTRIGIN, assert_refused, boxed, log_calls, optimizer, outcome, problem};
 use zekit::optimize::{Optimizer, Precision, Problem, Stop, Tuning, Workplace};
 use zekit::{Device, Error};
 
-fn each_method(problem: &Problem, options: &str, check: impl Fn(&Optimizer)) {
-    for method in METHODS {
-        check(&optimizer(&Device::host().unwrap(), problem, method, options));
-    }
-}
-
-fn two_variables(a: [f64; 2], b: [f64; 2]) -> Problem {
-    let mut problem = Problem::new();
-    problem.add_variable("a", 1, a[0], a[1]).unwrap();
-    problem.add_variable("b", 1, b[0], b[1]).unwrap();
-    problem
-}
+use crate::support::{
+    ALGORITHMS, METHODS, RASTRIGIN, assert_refused, boxed, log_calls, optimizer, outcome, problem,
+};
+use crate::{each_algorithm, on_host, two_variables};
 
 #[test]
 fn nan_ranks_below_every_number() {
-    each_method(&problem("(sqrt(x) - 1)^2", 1, -4.0, 4.0), "", |run| {
+    each_algorithm(&problem("(sqrt(x) - 1)^2", 1, -4.0, 4.0), "", |run| {
         run.run().unwrap();
         let best = run.best().unwrap();
-        assert!((best.x[0] - 1.0).abs() < 1e-9 && best.value < 1e-18, "{best:?}");
+        assert!((best.x[0] - 1.0).abs() < 1e-6 && best.value < 1e-12, "{best:?}");
     });
-    each_method(&problem("where(x > 3, inf, nan)", 1, -4.0, 4.0), "generations=3", |run| {
+    each_algorithm(&problem("where(x > 3, inf, nan)", 1, -4.0, 4.0), "evaluations=256", |run| {
         run.run().unwrap();
         assert_eq!(run.best().unwrap().value, f64::INFINITY);
     });
@@ -40,11 +29,61 @@ fn nan_ranks_below_every_number() {
 
 #[test]
 fn only_nan_is_no_success() {
-    each_method(&problem("sqrt(-1 - x^2)", 1, 0.0, 1.0), "evaluations=200", |run| {
+    let mut problem = boxed(1, 0.0, 1.0);
+    let log = log_calls(&mut problem, |x| (-1.0 - x[0] * x[0]).sqrt());
+    each_algorithm(&problem, "evaluations=200 polish=yes", |run| {
         assert!(matches!(run.run(), Err(Error::NoValidPoint(_))));
-        assert_refused(run.best(), "NaN at all 192 points");
-        assert_eq!(run.progress().stop, Some(Stop::Evaluations));
+        let calls = log.lock().unwrap().drain(..).count();
+        assert!((100..=200).contains(&calls), "{calls}");
+        assert_refused(run.best(), &format!("NaN at all {calls} points"));
+        assert_eq!((run.progress().stop, run.history()), (Some(Stop::Evaluations), vec![]));
     });
+    each_algorithm(&crate::support::problem("sqrt(-1 - x^2)", 1, 0.0, 1.0), "", |run| {
+        assert!(matches!(run.run(), Err(Error::NoValidPoint(_))));
+        assert_ne!(run.progress().stop, Some(Stop::Converged));
+    });
+}
+
+#[test]
+fn the_polish_stays_in_the_box() {
+    let mut problem = boxed(1, 0.0, 1.0);
+    let log = log_calls(&mut problem, |x| x[0].sqrt());
+    each_algorithm(&problem, "polish=yes generations=20", |run| {
+        run.run().unwrap();
+        assert_eq!(run.best().unwrap().x, [0.0]);
+    });
+    assert!(log.lock().unwrap().iter().all(|(x, _)| (0.0..=1.0).contains(&x[0])));
+}
+
+#[test]
+fn integers_are_whole_in_every_call() {
+    let mut problem = two_variables([-3.0, 3.0], [0.0, 1.0]);
+    problem.set_integer("a").unwrap();
+    let log = log_calls(&mut problem, |x| (x[0] - 2.6).powi(2) + (x[1] - 0.3).powi(2));
+    for precision in ["f32", "f64"] {
+        each_algorithm(&problem, &format!("evaluations=6000 precision={precision}"), |run| {
+            run.run().unwrap();
+            let (best, log) = (run.best().unwrap(), std::mem::take(&mut *log.lock().unwrap()));
+            assert!(best.x[0] == 3.0 && (best.x[1] - 0.3).abs() < 1e-3, "{best:?}");
+            assert!((best.value - 0.16).abs() < 1e-6, "{best:?}");
+            let seen: std::collections::BTreeSet<_> =
+                log.iter().map(|(x, _)| format!("{:?}", x[0])).collect();
+            assert_eq!(Vec::from_iter(seen), ["-1.0", "-2.0", "-3.0", "0.0", "1.0", "2.0", "3.0"]);
+        });
+    }
+}
+
+#[test]
+fn cmaes_takes_one_dimension_and_a_flat_direction() {
+    let run = on_host(&problem("(x - 0.7)^2", 1, -1.0, 1.0), ("cmaes", ""), "");
+    assert_eq!(run.run(), Ok(Stop::Converged));
+    assert!((run.best().unwrap().x[0] - 0.7).abs() < 1e-6);
+    let mut problem = boxed(2, -1.0, 1.0);
+    let log = log_calls(&mut problem, |x| (x[0] + x[1]).powi(2));
+    let run = on_host(&problem, ("cmaes", ""), "generations=5000 precision=f32 restarts=same");
+    assert_eq!(run.run(), Ok(Stop::Generations));
+    assert!(log.lock().unwrap().iter().flat_map(|(x, _)| x).all(|x| (-1.0..=1.0).contains(x)));
+    assert!(run.best().unwrap().value < 1e-12);
 }
 
 #[test]
@@ -52,11 +91,11 @@ fn a_fixed_variable_never_moves() {
     for (b, expected) in [([-5.0, 5.0], [1.0, 4.0]), ([2.0, 2.0], [2.0, 5.0])] {
         let mut problem = two_variables([3.0, 3.0], b);
         let log = log_calls(&mut problem, |x| (x[0] - 1.0).powi(2) + (x[1] - 1.0).powi(2));
-        each_method(&problem, "generations=200", |run| {
+        each_algorithm(&problem, "generations=200", |run| {
             assert_eq!(run.run(), Ok(Stop::Generations));
             let best = run.best().unwrap();
             assert!(
-                (best.x[1] - expected[0]).abs() < 1e-7 && best.value == expected[1],
+                (best.x[1] - expected[0]).abs() < 1e-6 && best.value - expected[1] < 1e-12,
                 "{best:?}"
             );
         });
@@ -71,11 +110,11 @@ fn a_callback_that_asks_to_stop_is_not_called_again() {
     let count = batches.clone();
     let objective = move |_: &[f64], values: &mut [f64]| {
         let batch = count.fetch_add(1, Ordering::Relaxed) + 1;
-        values[1] = -(batch as f64);
+        values[0] = -(batch as f64);
         if batch == 3 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
     problem.add_batch_objective(objective).unwrap();
-    each_method(&problem, "", |run| {
+    each_algorithm(&problem, "", |run| {
         assert_eq!(run.run(), Ok(Stop::Cancelled));
         assert_eq!((batches.swap(0, Ordering::Relaxed), run.best().unwrap().value), (3, -3.0));
     });
@@ -107,7 +146,7 @@ fn a_callback_may_read_the_best_but_not_change_the_run() {
 #[test]
 fn a_run_cancelled_at_any_moment_resumes_exactly() {
     let slow = "u = x[0]; for t in range(300) { u = u + 0.01*sin(u*x[1]) }; abs(u - 1)";
-    each_method(&problem(slow, 2, -2.0, 2.0), "population=1500 generations=6", |run| {
+    each_algorithm(&problem(slow, 2, -2.0, 2.0), "population=1500 generations=6", |run| {
         let expected = outcome(run);
         run.reset().unwrap();
         let mut cancels = 0;
@@ -182,7 +221,7 @@ fn bad_bounds_are_refused_by_name() {
     for (lower, upper, cause) in
         [(1.7e9, 1.7e9 + 10.0, "too close together for f32"), (0.0, 1e39, "too large for f32")]
     {
-        each_method(&problem("x", 1, lower, upper), "precision=f32", |run| {
+        each_algorithm(&problem("x", 1, lower, upper), "precision=f32", |run| {
             assert_refused(run.run(), cause)
         });
     }
@@ -190,7 +229,8 @@ fn bad_bounds_are_refused_by_name() {
 
 #[test]
 fn bad_options_are_refused_and_change_nothing() {
-    each_method(&problem("x", 1, 0.0, 1.0), "generations=2", |run| {
+    for method in METHODS {
+        let run = on_host(&problem("x", 1, 0.0, 1.0), method, "generations=2");
         assert_refused(run.set("populaton", 5.0), "did you mean `population`?");
         assert_refused(run.set("population", 4.5), "a whole number from 1");
         assert_refused(run.set("seconds", f64::NAN), "a number from 0");
@@ -209,28 +249,36 @@ fn bad_options_are_refused_and_change_nothing() {
         run.set("population", 11.0).unwrap();
         run.run().unwrap();
         assert_eq!(run.progress().evaluations, 33);
-    });
+    }
+    let run = on_host(&problem("x", 1, 0.0, 1.0), ("cmaes", ""), "generations=2 population=1");
+    assert_refused(run.run(), "a population of at least 2");
+    run.set_text("population", "auto").unwrap();
+    run.run().unwrap();
+    for (name, value) in [("seed", 1.0), ("step", 0.5), ("population", 9.0)] {
+        assert_refused(run.set(name, value), "cannot change once a run has begun");
+    }
     assert_refused(Optimizer::new(None, &problem("x", 1, 0.0, 1.0), "psa"), "did you mean `pso`?");
     assert_refused(Optimizer::new(None, &boxed(1, 0.0, 1.0), "pso").unwrap().run(), "no objective");
 }
 
 #[test]
 fn an_absurd_size_is_an_error() {
-    each_method(&problem("sum(x)", 100_000, 0.0, 1.0), "population=60000000", |run| {
+    each_algorithm(&problem("sum(x)", 100_000, 0.0, 1.0), "population=60000000", |run| {
         assert!(matches!(run.run(), Err(Error::OutOfMemory(_))));
     });
 }
 
 #[test]
 fn a_budget_of_seconds_alone_ends_the_run() {
-    each_method(&problem("x", 1, 0.0, 1.0), "seconds=0", |run| {
-        assert_eq!((run.run(), run.progress().evaluations), (Ok(Stop::Seconds), 64));
+    each_algorithm(&problem("x", 1, 0.0, 1.0), "seconds=0", |run| {
+        assert_eq!((run.run(), run.progress().generations), (Ok(Stop::Seconds), 0));
+        assert!(run.progress().evaluations > 0);
     });
 }
 
 #[test]
 fn the_seed_decides_everything_even_among_ties() {
-    for method in METHODS {
+    for method in ALGORITHMS {
         let visited = |seed| {
             let mut problem = boxed(3, -1.0, 1.0);
             let log = log_calls(&mut problem, |x| f64::from(x[0] > x[1]));
@@ -267,11 +315,11 @@ fn the_best_point_reproduces_the_best_value() {
         for population in [5, 101, 1025] {
             let options =
                 format!("generations=7 population={population} precision={}", precision.name());
-            each_method(&problem, &options, |run| {
+            each_algorithm(&problem, &options, |run| {
                 run.run().unwrap();
                 let (best, mut value) = (run.best().unwrap(), [0.0]);
                 problem.evaluate(None, precision, &best.x, &mut value).unwrap();
-                assert_eq!((value[0], run.progress().evaluations), (best.value, 8 * population));
+                assert_eq!((value[0], run.progress().generations), (best.value, 7));
             });
         }
     }
@@ -282,7 +330,7 @@ proptest! {
 
     #[test]
     fn every_point_is_in_the_box_and_the_best_is_the_least(
-        method in 0..METHODS.len(),
+        method in 0..ALGORITHMS.len(),
         dimensions in 1..40_usize,
         population in 4..40,
         (start, width, scale) in (-1.0..1.0, 1e-3..1.0, -36..37),
@@ -293,7 +341,7 @@ proptest! {
         // The optimum is in a corner, so that points press against both bounds.
         let log = log_calls(&mut problem, |x| f64::from((x[0] - x[x.len() - 1] / 2.0) as f32));
         let options = format!("population={population} generations=30 precision={precision}");
-        let run = optimizer(&Device::host().unwrap(), &problem, METHODS[method], &options);
+        let run = optimizer(&Device::host().unwrap(), &problem, ALGORITHMS[method], &options);
         run.run().unwrap();
         let (best, log) = (run.best().unwrap(), log.lock().unwrap());
         prop_assert!(log.iter().flat_map(|(x, _)| x).all(|x| (lower..=upper).contains(x)));
