@@ -171,6 +171,9 @@ impl Run {
         ids: &mut [u64],
         points: &mut [f64],
     ) -> Result<usize> {
+        // A device's error may have kept the last `tell` from ending its generation.
+        let (track, mut orders) = self.track(design, false);
+        track.review(&mut orders)?;
         if self.stop(design)?.is_some() {
             return Ok(0);
         }

@@ -74,6 +74,7 @@ pub(super) struct Track {
     best_row: Option<usize>,
     /// The score to improve on so as not to stall, and the rounds finished when it was reached.
     anchor: (Score, u32),
+    /// What a fused search has reported, until its best point has been read too.
     trail: Vec<Score>,
 }
 
@@ -113,6 +114,7 @@ impl Track {
     pub fn restart(&mut self) {
         self.search.restart();
         self.results.close();
+        self.trail.clear();
         (self.rounds, self.finished, self.best_row) = (0, 0, None);
         (self.best.score, self.anchor) = (Score::FAILED, (Score::FAILED, 0));
     }
@@ -132,6 +134,9 @@ impl Track {
 
     /// Why it must stop after `seconds` of the run. Only the clock's reasons depend on where steps end.
     pub fn stop(&self, limits: &Limits, seconds: f64) -> Option<Stop> {
+        if !self.trail.is_empty() {
+            return None;
+        }
         let is_between = !self.is_open();
         let is_spent = match self.population {
             Some(size) if is_between => self.finished + u64::from(size) > limits.evaluations,
@@ -158,7 +163,10 @@ impl Track {
     /// generation, so that it can read the best point so far.
     pub fn advance(&mut self, orders: &mut Orders<'_>, clock: &Clock<'_>) -> Result<()> {
         if self.search.fused().is_some() {
-            return self.advance_fused(orders, clock);
+            if self.trail.is_empty() {
+                self.advance_fused(orders, clock)?;
+            }
+            return self.read_best();
         }
         loop {
             let end = self.open(orders)?;
@@ -254,7 +262,6 @@ impl Track {
         let most = if self.rounds == 0 && limits.seconds.is_finite() { 1 } else { most };
         let round = Round { number: self.rounds, moves: orders.moves, ..Round::default() };
         let fused = self.search.fused().expect("the caller asked");
-        self.trail.clear();
         fused.advance(
             Slice { round, most, target: limits.target, clock: *clock },
             &mut self.trail,
@@ -262,11 +269,12 @@ impl Track {
         for place in 0..self.trail.len() {
             self.end_round(size, self.trail[place], orders);
         }
-        self.trail.last().copied().map_or(Ok(()), |score| self.read_best(score))
+        Ok(())
     }
 
     /// A standing has only a point's rank, so its constraints are evaluated once more.
-    fn read_best(&mut self, score: Score) -> Result<()> {
+    fn read_best(&mut self) -> Result<()> {
+        let Some(&score) = self.trail.last() else { return Ok(()) };
         self.search.fused().expect("it has advanced").best(&mut self.best.x)?;
         self.best.score = score;
         if self.model.constraints() > 0 && !score.has_failed() {
@@ -283,6 +291,7 @@ impl Track {
             self.results.close();
             evaluated?;
         }
+        self.trail.clear();
         Ok(())
     }
 
@@ -323,6 +332,7 @@ impl Track {
     }
 
     pub fn exchange(&mut self, archive: &mut Archive) -> Result<()> {
+        self.read_best()?;
         archive.number_in("rounds", &mut self.rounds, ..u32::MAX)?;
         archive.number_in("evaluations", &mut self.finished, ..1 << 62)?;
         archive.within("best", |archive| self.best.exchange(archive))?;

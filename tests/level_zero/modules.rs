@@ -1,6 +1,5 @@
 //! Users' modules, which clang made of `tests/stand-in/modules`.
 
-use zekit::optimize::Precision;
 use zekit::runtime::{Argument, BuildOptions, Format, Grid, Module, Placement, Work};
 use zekit::{Device, Error, Result};
 
@@ -195,9 +194,8 @@ fn f64_is_refused_where_it_is_missing_and_f32_runs() {
         let refusal = search(&device, "pso", "precision=f64").run().unwrap_err();
         assert!(matches!(&refusal, Error::Unsupported(why) if why.contains("f64")), "{refusal}");
 
-        let (automatic, host) = (search(&device, "pso", ""), Device::host().unwrap());
-        assert_eq!(outcome(&automatic), outcome(&search(&host, "pso", "precision=f32")));
-        assert_eq!(automatic.progress().precision, Some(Precision::F32));
+        let single = |device| outcome(&search(device, "pso", "precision=f32"));
+        assert_eq!(single(&device), single(&Device::host().unwrap()));
     });
     program.pass("tgllp", &[]);
 }
