@@ -4,6 +4,7 @@ pub mod backend;
 #[cfg(any(feature = "capi", test))]
 mod capi;
 pub mod catalog;
+pub mod distance;
 pub mod elementwise;
 mod error;
 mod fork;

@@ -6,6 +6,10 @@
 /* Sorting */
 
 /* Distances */
+WORKLOAD("distance", distance_trial, "euclidean", 8192, 32768, 10000,
+         "the full matrix in 32 dimensions; a variant is METRIC[,f64][,condensed|between]")
+WORKLOAD("nearest", nearest_trial, "euclidean", 8192, 32768, 100000,
+         "each point's 10 nearest; a variant is METRIC[,f64][,k=N][,queries=N]")
 
 /* N-body */
 

@@ -3,6 +3,7 @@
 //! This crate knows nothing of drivers or C.
 
 pub mod catalog;
+pub mod distance;
 pub mod elementwise;
 pub mod optimize;
 pub mod primitives;

@@ -12,6 +12,7 @@ mod buffer;
 mod catalog;
 mod context;
 mod device;
+mod distance;
 mod float_mode;
 mod guard;
 mod handle;

@@ -23,7 +23,7 @@ const FUNCTIONS: [(&str, &str); 5] = [
 /// Rows and their length: each width of team, with ragged ends.
 const SHAPES: [(u32, u32); 6] = [(1031, 1), (259, 3), (67, 30), (35, 129), (4, 1025), (5, 4099)];
 
-fn load(device: &Device, name: &str) -> Kernel {
+pub fn load(device: &Device, name: &str) -> Kernel {
     catalog::load(device, name, None).unwrap().kernel
 }
 
@@ -39,7 +39,7 @@ fn launch(kernel: &Kernel, buffers: &[(&Buffer, usize)], words: &[u32]) -> zekit
 }
 
 /// What the buffers hold afterwards. Each is followed by floats that must not change.
-fn run<const N: usize>(kernel: &Kernel, data: [&[f32]; N], words: &[u32]) -> [Vec<f32>; N] {
+pub fn run<const N: usize>(kernel: &Kernel, data: [&[f32]; N], words: &[u32]) -> [Vec<f32>; N] {
     const FENCE: [f32; 1024] = [-7.0; 1024];
     let buffers = data.map(|data| kernel.device().upload(&[data, &FENCE].concat()).unwrap());
     launch(kernel, &buffers.each_ref().map(|buffer| (buffer, 0)), words).unwrap();

@@ -6,6 +6,7 @@
 #[path = "../support/allocations.rs"]
 mod allocations;
 mod catalog;
+mod distance;
 mod elementwise;
 mod formulas;
 mod operations;

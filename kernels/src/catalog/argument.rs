@@ -8,6 +8,14 @@ pub(super) const COUNT: &str = "count";
 /// The size that counts the elements of a row. Every entry has it.
 pub(super) const DIMENSIONS: &str = "dimensions";
 
+/// The size of a condensed triangle, which follows from `count`.
+pub(super) const PAIRS: &str = "count*(count - 1)/2";
+
+/// The length of an axis of a shape, given the entry's sizes by name.
+pub(super) fn extent(axis: &str, size: impl Fn(&str) -> u128) -> u128 {
+    if axis == PAIRS { size(COUNT) * size(COUNT).saturating_sub(1) / 2 } else { size(axis) }
+}
+
 /// One argument of an entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Argument {

@@ -1,13 +1,15 @@
 //! The table.
 
 use super::argument::Direction::{self, In, InOut, Out};
-use super::argument::{Argument, COUNT, DIMENSIONS, Role};
+use super::argument::{Argument, COUNT, DIMENSIONS, PAIRS, Role};
+use super::distances::Measure;
 use super::functions::{ACKLEY, GRIEWANK, RASTRIGIN, ROSENBROCK, SPHERE};
 use super::{Body, Entry, MAX_DIMENSIONS, TestFunction};
+use crate::distance::Layout;
 use crate::optimize::{De, Rule};
 
 /// Every kernel of the catalog.
-pub static ENTRIES: [Entry; 7] = [
+pub static ENTRIES: [Entry; 11] = [
     evaluation("fitness_eval", "The sphere function of each point.", &SPHERE),
     evaluation("rastrigin", "Rastrigin's function of each point.", &RASTRIGIN),
     evaluation("ackley", "Ackley's function of each point.", &ACKLEY),
@@ -45,6 +47,40 @@ pub static ENTRIES: [Entry; 7] = [
         ],
         body: Body::Mutation,
     },
+    Entry {
+        name: "pairwise_distance",
+        description: "The Euclidean distance between every two points, as a condensed triangle.",
+        arguments: &[
+            buffer("points", In, ROWS, "The points."),
+            buffer("distances", Out, &[PAIRS], "What lies above the diagonal, by rows."),
+            count(0),
+            ROW_LENGTH,
+        ],
+        body: Body::Distance(Measure::Pairwise(Layout::Condensed)),
+    },
+    Entry {
+        name: "pairwise_distance_matrix",
+        description: "The Euclidean distance between every two points, as a full matrix.",
+        arguments: &[
+            buffer("points", In, ROWS, "The points."),
+            buffer("distances", Out, &[COUNT, COUNT], "Symmetric, with zeros on the diagonal."),
+            count(0),
+            ROW_LENGTH,
+        ],
+        body: Body::Distance(Measure::Pairwise(Layout::Mirrored)),
+    },
+    Entry {
+        name: "cosine_similarity",
+        description: "The cosine of the angle between the two vectors of each pair; NaN if one is zero.",
+        arguments: VECTOR_PAIRS,
+        body: Body::Distance(Measure::Cosine),
+    },
+    Entry {
+        name: "dot_product",
+        description: "The dot product of the two vectors of each pair.",
+        arguments: VECTOR_PAIRS,
+        body: Body::Distance(Measure::Dot),
+    },
 ];
 
 const ROWS: &[&str] = &[COUNT, DIMENSIONS];
@@ -52,6 +88,14 @@ const ROW_LENGTH: Argument =
     value(DIMENSIONS, Role::Size { least: 1, most: MAX_DIMENSIONS }, "Coordinates in a point.");
 const SEED: Argument = value("seed", Role::Word, "Chooses the random numbers of a run.");
 const STEP: Argument = value("step", Role::Word, "Change it for each launch, to draw new ones.");
+
+const VECTOR_PAIRS: &[Argument] = &[
+    buffer("a", In, ROWS, "The first vector of each pair."),
+    buffer("b", In, ROWS, "The second."),
+    buffer("values", Out, &[COUNT], "The result for each pair."),
+    count(0),
+    ROW_LENGTH,
+];
 
 const EVALUATION: &[Argument] = &[
     buffer("points", In, ROWS, "The points."),

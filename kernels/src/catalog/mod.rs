@@ -4,6 +4,7 @@
 //! among themselves, so the result is the same however many are launched.
 
 mod argument;
+mod distances;
 mod entries;
 mod functions;
 mod schedule;
@@ -38,6 +39,7 @@ enum Body {
     Evaluation(&'static TestFunction),
     Velocity,
     Mutation,
+    Distance(distances::Measure),
 }
 
 impl Entry {
@@ -54,6 +56,7 @@ impl Entry {
             }
             Body::Velocity => updates::VELOCITY_EQUATION.into(),
             Body::Mutation => updates::MUTATION_EQUATION.into(),
+            Body::Distance(measure) => measure.equation().into(),
         }
     }
 
@@ -74,6 +77,7 @@ impl Entry {
                 Body::Evaluation(function) => function.trace(&inputs, sub_group_size),
                 Body::Velocity => updates::velocity(&inputs),
                 Body::Mutation => updates::mutation(&inputs),
+                Body::Distance(measure) => measure.trace(&inputs, sub_group_size),
             }
         })
     }
@@ -107,6 +111,7 @@ impl Entry {
                     ));
                 }
                 Role::Buffer { shape, .. } => {
+                    let size = |axis| argument::extent(axis, size);
                     let elements: u128 = shape.iter().copied().map(size).product();
                     let spelled = || {
                         let factors = shape.iter().map(|&axis| format!("{axis} = {}", size(axis)));
@@ -128,6 +133,7 @@ impl Entry {
         let [count, dimensions] = [COUNT, DIMENSIONS].map(|name| size(name) as u32);
         let groups = match self.body {
             Body::Velocity => schedule::groups_for_elements(count * dimensions),
+            Body::Distance(measure) => measure.groups(count, dimensions),
             _ => schedule::groups_for_rows(count, dimensions),
         };
         Ok(groups.max(1))

@@ -28,7 +28,7 @@ pub struct Row {
 }
 
 /// Visits each of `count` things once, `per_group` at a time, from the first of those.
-fn for_each_tile(count: Val<u32>, per_group: u32, visit: impl FnOnce(Val<u32>)) {
+pub fn for_each_tile(count: Val<u32>, per_group: u32, visit: impl FnOnce(Val<u32>)) {
     let tiles = count.div_ceil(per_group);
     // A longer step would end the loop just the same, but could wrap the index.
     let step = trace::group_count().at_most(tiles).at_least(1.into());
