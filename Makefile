@@ -47,7 +47,7 @@ bench: bench-program
 	@$(BIN)/zekit-bench $(ARGS)
 
 bench-program: library
-	@$(CC) $(CFLAGS) -Iinclude benches/c/*.c $(LINK) -ldl -o $(BIN)/zekit-bench
+	@$(CC) $(CFLAGS) -Iinclude benches/c/*.c $(LINK) -ldl -lm -o $(BIN)/zekit-bench
 
 # locale.c is left out, since it needs a locale that its suite makes.
 c-programs: bench-program

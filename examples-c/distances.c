@@ -26,21 +26,25 @@ static void with_arrays(void) {
 
     const float query[DIMENSIONS] = {5e6f + 2, 7e6f + 2};
     float row[POINTS], distances[K];
-    TRY(zekit_distances_between(NULL, "f32", "manhattan", DIMENSIONS, query, 1, points, POINTS, row));
+    TRY(zekit_distances_between(NULL, "f32", "manhattan", DIMENSIONS, query, 1, points, POINTS,
+                                row));
     EXPECT(row[0] == 4 && row[1] == 3 && row[2] == 4 && row[3] == 3);
 
     /* Of two that are equally near, the lower index comes first. */
     uint32_t indices[K];
-    TRY(zekit_nearest(NULL, "f32", "manhattan", DIMENSIONS, query, 1, points, POINTS, K, indices, distances));
+    TRY(zekit_nearest(NULL, "f32", "manhattan", DIMENSIONS, query, 1, points, POINTS, K, indices,
+                      distances));
     EXPECT(indices[0] == 1 && indices[1] == 3 && distances[0] == 3 && distances[1] == 3);
 }
 
 /* Each point's neighbours among the others, left on the device. */
 static void with_buffers(void) {
     uint32_t found[POINTS][K] = {{0}};
-    zekit_buffer *from = upload(NULL, points, sizeof points), *indices = upload(NULL, found, sizeof found), *distances;
+    zekit_buffer *from = upload(NULL, points, sizeof points),
+                 *indices = upload(NULL, found, sizeof found), *distances;
     TRY(zekit_buffer_new(NULL, POINTS * K * sizeof(float), "device", &distances));
-    TRY(zekit_nearest_within_buffers(NULL, "f32", "manhattan", DIMENSIONS, from, 0, POINTS, K, indices, 0, distances, 0));
+    TRY(zekit_nearest_within_buffers(NULL, "f32", "manhattan", DIMENSIONS, from, 0, POINTS, K,
+                                     indices, 0, distances, 0));
     TRY(zekit_buffer_read(indices, 0, found, sizeof found));
     for (uint32_t i = 0; i < POINTS; i++) {
         printf("point %u is nearest to %u, then %u\n", i, found[i][0], found[i][1]);

@@ -41,7 +41,8 @@ static void placement_costs(void) {
     for (uint32_t t = 0; t < TILES; t++) room[t] = t % 4;
 
     zekit_kernel *kernel;
-    TRY(zekit_kernel_compile(NULL,
+    TRY(zekit_kernel_compile(
+        NULL,
         "size agents, size tiles, size width, a < agents, t < tiles, f32 traffic[agents], "
         "i32 home[agents], u32 room[tiles], f32 cost[agents, tiles]",
         "hops = abs(home[a] % width - t % width) + abs(home[a] // width - t // width)\n"
@@ -62,7 +63,8 @@ static void placement_costs(void) {
 static void latencies(void) {
     static float latency[TILES][TILES];
     zekit_kernel *kernel;
-    TRY(zekit_kernel_compile(NULL,
+    TRY(zekit_kernel_compile(
+        NULL,
         "size tiles, size width, a < tiles, b < tiles, f32 base, f32 hop, "
         "f32 latency[tiles, tiles]",
         "latency = base + hop*(abs(a % width - b % width) + abs(a // width - b // width))",

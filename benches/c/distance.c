@@ -31,14 +31,21 @@ static Pairs prepare(Trial *trial) {
     snprintf(pairs.metric, sizeof pairs.metric, "%s", trial->variant);
     strtok(pairs.metric, ",");
     for (const char *word; (word = strtok(NULL, ","));) {
-        if (!strcmp(word, "f64")) pairs.type = "f64";
-        else if (!strcmp(word, "condensed")) pairs.layout = CONDENSED;
-        else if (!strcmp(word, "between")) pairs.layout = BETWEEN;
-        else if (!strncmp(word, "k=", 2)) pairs.k = parse_setting(word);
-        else if (!strncmp(word, "queries=", 8)) pairs.query_count = parse_setting(word);
-        else refuse("part of a variant", word);
+        if (!strcmp(word, "f64"))
+            pairs.type = "f64";
+        else if (!strcmp(word, "condensed"))
+            pairs.layout = CONDENSED;
+        else if (!strcmp(word, "between"))
+            pairs.layout = BETWEEN;
+        else if (!strncmp(word, "k=", 2))
+            pairs.k = parse_setting(word);
+        else if (!strncmp(word, "queries=", 8))
+            pairs.query_count = parse_setting(word);
+        else
+            refuse("part of a variant", word);
     }
-    pairs.queries = pairs.points = array_input(trial, pairs.type, trial->count * pairs.dimensions, 1);
+    pairs.queries = pairs.points =
+        array_input(trial, pairs.type, trial->count * pairs.dimensions, 1);
     if (pairs.query_count)
         pairs.queries = array_input(trial, pairs.type, pairs.query_count * pairs.dimensions, 2);
     return pairs;
@@ -80,13 +87,18 @@ static void store(const Trial *trial, void *state) {
     zekit_workspace *w = trial->workspace;
     size_t n = trial->count, d = p->dimensions;
     if (p->layout == BETWEEN && trial->on_host)
-        must(zekit_distances_between(w, p->type, p->metric, d, p->points.host, n, p->points.host, n, p->distances.host));
+        must(zekit_distances_between(w, p->type, p->metric, d, p->points.host, n, p->points.host, n,
+                                     p->distances.host));
     else if (p->layout == BETWEEN)
-        must(zekit_distances_between_buffers(w, p->type, p->metric, d, p->points.buffer, 0, n, p->points.buffer, 0, n, p->distances.buffer, 0));
+        must(zekit_distances_between_buffers(w, p->type, p->metric, d, p->points.buffer, 0, n,
+                                             p->points.buffer, 0, n, p->distances.buffer, 0));
     else if (trial->on_host)
-        must((p->layout == FULL ? zekit_distance_matrix : zekit_condensed_distances)(w, p->type, p->metric, d, p->points.host, n, p->distances.host));
+        must((p->layout == FULL ? zekit_distance_matrix : zekit_condensed_distances)(
+            w, p->type, p->metric, d, p->points.host, n, p->distances.host));
     else
-        must((p->layout == FULL ? zekit_distance_matrix_buffers : zekit_condensed_distances_buffers)(w, p->type, p->metric, d, p->points.buffer, 0, n, p->distances.buffer, 0));
+        must(
+            (p->layout == FULL ? zekit_distance_matrix_buffers : zekit_condensed_distances_buffers)(
+                w, p->type, p->metric, d, p->points.buffer, 0, n, p->distances.buffer, 0));
 }
 
 void distance_trial(Trial *trial) {
@@ -110,13 +122,18 @@ static void search(const Trial *trial, void *state) {
     zekit_workspace *w = trial->workspace;
     size_t n = trial->count, d = p->dimensions, q = p->query_count;
     if (q && trial->on_host)
-        must(zekit_nearest(w, p->type, p->metric, d, p->queries.host, q, p->points.host, n, p->k, p->indices.host, p->distances.host));
+        must(zekit_nearest(w, p->type, p->metric, d, p->queries.host, q, p->points.host, n, p->k,
+                           p->indices.host, p->distances.host));
     else if (q)
-        must(zekit_nearest_buffers(w, p->type, p->metric, d, p->queries.buffer, 0, q, p->points.buffer, 0, n, p->k, p->indices.buffer, 0, p->distances.buffer, 0));
+        must(zekit_nearest_buffers(w, p->type, p->metric, d, p->queries.buffer, 0, q,
+                                   p->points.buffer, 0, n, p->k, p->indices.buffer, 0,
+                                   p->distances.buffer, 0));
     else if (trial->on_host)
-        must(zekit_nearest_within(w, p->type, p->metric, d, p->points.host, n, p->k, p->indices.host, p->distances.host));
+        must(zekit_nearest_within(w, p->type, p->metric, d, p->points.host, n, p->k,
+                                  p->indices.host, p->distances.host));
     else
-        must(zekit_nearest_within_buffers(w, p->type, p->metric, d, p->points.buffer, 0, n, p->k, p->indices.buffer, 0, p->distances.buffer, 0));
+        must(zekit_nearest_within_buffers(w, p->type, p->metric, d, p->points.buffer, 0, n, p->k,
+                                          p->indices.buffer, 0, p->distances.buffer, 0));
 }
 
 void nearest_trial(Trial *trial) {

@@ -34,7 +34,13 @@ impl Call {
 
     /// # Safety
     /// The header's conventions.
-    unsafe fn matrix(&self, rows: Set, columns: Option<Set>, is_condensed: bool, distances: Given) -> Outcome {
+    unsafe fn matrix(
+        &self,
+        rows: Set,
+        columns: Option<Set>,
+        is_condensed: bool,
+        distances: Given,
+    ) -> Outcome {
         let (dimensions, other) = (self.dimensions, columns.as_ref().unwrap_or(&rows));
         let length = matrix_length([rows.1, other.1], is_condensed)?;
         // SAFETY: the caller's promise.
@@ -53,7 +59,13 @@ impl Call {
 
     /// # Safety
     /// The header's conventions.
-    unsafe fn nearest(&self, queries: Option<Set>, points: Set, k: usize, results: [Given; 2]) -> Outcome {
+    unsafe fn nearest(
+        &self,
+        queries: Option<Set>,
+        points: Set,
+        k: usize,
+        results: [Given; 2],
+    ) -> Outcome {
         let (dimensions, asking) = (self.dimensions, queries.as_ref().unwrap_or(&points));
         let (length, [indices, distances]) = (matrix_length([asking.1, k], false)?, &results);
         // SAFETY: the caller's promise.
@@ -79,77 +91,136 @@ impl Call {
 /// minus the cosine; NaN for a zero vector) or "dot". Close points keep their accuracy however far
 /// they are from the origin.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn zekit_distance_matrix(workspace: *mut zekit_workspace, element_type: *const c_char, metric: *const c_char, dimensions: usize, points: *const c_void, count: usize, distances: *mut c_void) -> zekit_status {
-let call = Call { workspace, element_type, metric, dimensions };
-guard(|| {
-let points = (Given::host("points", points), count);
-let distances = Given::host("distances", distances);
-// SAFETY: the header's conventions.
-unsafe { call.matrix(points, None, false, distances) }
-})
+pub unsafe extern "C" fn zekit_distance_matrix(
+    workspace: *mut zekit_workspace,
+    element_type: *const c_char,
+    metric: *const c_char,
+    dimensions: usize,
+    points: *const c_void,
+    count: usize,
+    distances: *mut c_void,
+) -> zekit_status {
+    let call = Call { workspace, element_type, metric, dimensions };
+    guard(|| {
+        let points = (Given::host("points", points), count);
+        let distances = Given::host("distances", distances);
+        // SAFETY: the header's conventions.
+        unsafe { call.matrix(points, None, false, distances) }
+    })
 }
 
 /// As zekit_distance_matrix, for buffers.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn zekit_distance_matrix_buffers(workspace: *mut zekit_workspace, element_type: *const c_char, metric: *const c_char, dimensions: usize, points: *const zekit_buffer, points_offset: usize, count: usize, distances: *mut zekit_buffer, distances_offset: usize) -> zekit_status {
-let call = Call { workspace, element_type, metric, dimensions };
-guard(|| {
-let points = (Given::buffer("points", points, points_offset)?, count);
-let distances = Given::buffer("distances", distances, distances_offset)?;
-// SAFETY: the header's conventions.
-unsafe { call.matrix(points, None, false, distances) }
-})
+pub unsafe extern "C" fn zekit_distance_matrix_buffers(
+    workspace: *mut zekit_workspace,
+    element_type: *const c_char,
+    metric: *const c_char,
+    dimensions: usize,
+    points: *const zekit_buffer,
+    points_offset: usize,
+    count: usize,
+    distances: *mut zekit_buffer,
+    distances_offset: usize,
+) -> zekit_status {
+    let call = Call { workspace, element_type, metric, dimensions };
+    guard(|| {
+        let points = (Given::buffer("points", points, points_offset)?, count);
+        let distances = Given::buffer("distances", distances, distances_offset)?;
+        // SAFETY: the header's conventions.
+        unsafe { call.matrix(points, None, false, distances) }
+    })
 }
 
 /// As zekit_distance_matrix, but only the count*(count - 1)/2 distances above the diagonal, by rows.
 /// That is the order of SciPy's pdist.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn zekit_condensed_distances(workspace: *mut zekit_workspace, element_type: *const c_char, metric: *const c_char, dimensions: usize, points: *const c_void, count: usize, distances: *mut c_void) -> zekit_status {
-let call = Call { workspace, element_type, metric, dimensions };
-guard(|| {
-let points = (Given::host("points", points), count);
-let distances = Given::host("distances", distances);
-// SAFETY: the header's conventions.
-unsafe { call.matrix(points, None, true, distances) }
-})
+pub unsafe extern "C" fn zekit_condensed_distances(
+    workspace: *mut zekit_workspace,
+    element_type: *const c_char,
+    metric: *const c_char,
+    dimensions: usize,
+    points: *const c_void,
+    count: usize,
+    distances: *mut c_void,
+) -> zekit_status {
+    let call = Call { workspace, element_type, metric, dimensions };
+    guard(|| {
+        let points = (Given::host("points", points), count);
+        let distances = Given::host("distances", distances);
+        // SAFETY: the header's conventions.
+        unsafe { call.matrix(points, None, true, distances) }
+    })
 }
 
 /// As zekit_condensed_distances, for buffers.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn zekit_condensed_distances_buffers(workspace: *mut zekit_workspace, element_type: *const c_char, metric: *const c_char, dimensions: usize, points: *const zekit_buffer, points_offset: usize, count: usize, distances: *mut zekit_buffer, distances_offset: usize) -> zekit_status {
-let call = Call { workspace, element_type, metric, dimensions };
-guard(|| {
-let points = (Given::buffer("points", points, points_offset)?, count);
-let distances = Given::buffer("distances", distances, distances_offset)?;
-// SAFETY: the header's conventions.
-unsafe { call.matrix(points, None, true, distances) }
-})
+pub unsafe extern "C" fn zekit_condensed_distances_buffers(
+    workspace: *mut zekit_workspace,
+    element_type: *const c_char,
+    metric: *const c_char,
+    dimensions: usize,
+    points: *const zekit_buffer,
+    points_offset: usize,
+    count: usize,
+    distances: *mut zekit_buffer,
+    distances_offset: usize,
+) -> zekit_status {
+    let call = Call { workspace, element_type, metric, dimensions };
+    guard(|| {
+        let points = (Given::buffer("points", points, points_offset)?, count);
+        let distances = Given::buffer("distances", distances, distances_offset)?;
+        // SAFETY: the header's conventions.
+        unsafe { call.matrix(points, None, true, distances) }
+    })
 }
 
 /// As zekit_distance_matrix, from each point of `rows` to each of `columns`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn zekit_distances_between(workspace: *mut zekit_workspace, element_type: *const c_char, metric: *const c_char, dimensions: usize, rows: *const c_void, row_count: usize, columns: *const c_void, column_count: usize, distances: *mut c_void) -> zekit_status {
-let call = Call { workspace, element_type, metric, dimensions };
-guard(|| {
-let rows = (Given::host("rows", rows), row_count);
-let columns = (Given::host("columns", columns), column_count);
-let distances = Given::host("distances", distances);
-// SAFETY: the header's conventions.
-unsafe { call.matrix(rows, Some(columns), false, distances) }
-})
+pub unsafe extern "C" fn zekit_distances_between(
+    workspace: *mut zekit_workspace,
+    element_type: *const c_char,
+    metric: *const c_char,
+    dimensions: usize,
+    rows: *const c_void,
+    row_count: usize,
+    columns: *const c_void,
+    column_count: usize,
+    distances: *mut c_void,
+) -> zekit_status {
+    let call = Call { workspace, element_type, metric, dimensions };
+    guard(|| {
+        let rows = (Given::host("rows", rows), row_count);
+        let columns = (Given::host("columns", columns), column_count);
+        let distances = Given::host("distances", distances);
+        // SAFETY: the header's conventions.
+        unsafe { call.matrix(rows, Some(columns), false, distances) }
+    })
 }
 
 /// As zekit_distances_between, for buffers.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn zekit_distances_between_buffers(workspace: *mut zekit_workspace, element_type: *const c_char, metric: *const c_char, dimensions: usize, rows: *const zekit_buffer, rows_offset: usize, row_count: usize, columns: *const zekit_buffer, columns_offset: usize, column_count: usize, distances: *mut zekit_buffer, distances_offset: usize) -> zekit_status {
-let call = Call { workspace, element_type, metric, dimensions };
-guard(|| {
-let rows = (Given::buffer("rows", rows, rows_offset)?, row_count);
-let columns = (Given::buffer("columns", columns, columns_offset)?, column_count);
-let distances = Given::buffer("distances", distances, distances_offset)?;
-// SAFETY: the header's conventions.
-unsafe { call.matrix(rows, Some(columns), false, distances) }
-})
+pub unsafe extern "C" fn zekit_distances_between_buffers(
+    workspace: *mut zekit_workspace,
+    element_type: *const c_char,
+    metric: *const c_char,
+    dimensions: usize,
+    rows: *const zekit_buffer,
+    rows_offset: usize,
+    row_count: usize,
+    columns: *const zekit_buffer,
+    columns_offset: usize,
+    column_count: usize,
+    distances: *mut zekit_buffer,
+    distances_offset: usize,
+) -> zekit_status {
+    let call = Call { workspace, element_type, metric, dimensions };
+    guard(|| {
+        let rows = (Given::buffer("rows", rows, rows_offset)?, row_count);
+        let columns = (Given::buffer("columns", columns, columns_offset)?, column_count);
+        let distances = Given::buffer("distances", distances, distances_offset)?;
+        // SAFETY: the header's conventions.
+        unsafe { call.matrix(rows, Some(columns), false, distances) }
+    })
 }
 
 /// The `k` nearest of `points` to each of `queries`, without storing the matrix. `indices` and
@@ -157,54 +228,105 @@ unsafe { call.matrix(rows, Some(columns), false, distances) }
 /// For "dot", the nearest has the largest product. `k` is from 1 to `count`. The rest is as for
 /// zekit_distance_matrix.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn zekit_nearest(workspace: *mut zekit_workspace, element_type: *const c_char, metric: *const c_char, dimensions: usize, queries: *const c_void, query_count: usize, points: *const c_void, count: usize, k: usize, indices: *mut u32, distances: *mut c_void) -> zekit_status {
-let call = Call { workspace, element_type, metric, dimensions };
-guard(|| {
-let queries = (Given::host("queries", queries), query_count);
-let points = (Given::host("points", points), count);
-let indices = Given::host("indices", indices);
-let distances = Given::host("distances", distances);
-// SAFETY: the header's conventions.
-unsafe { call.nearest(Some(queries), points, k, [indices, distances]) }
-})
+pub unsafe extern "C" fn zekit_nearest(
+    workspace: *mut zekit_workspace,
+    element_type: *const c_char,
+    metric: *const c_char,
+    dimensions: usize,
+    queries: *const c_void,
+    query_count: usize,
+    points: *const c_void,
+    count: usize,
+    k: usize,
+    indices: *mut u32,
+    distances: *mut c_void,
+) -> zekit_status {
+    let call = Call { workspace, element_type, metric, dimensions };
+    guard(|| {
+        let queries = (Given::host("queries", queries), query_count);
+        let points = (Given::host("points", points), count);
+        let indices = Given::host("indices", indices);
+        let distances = Given::host("distances", distances);
+        // SAFETY: the header's conventions.
+        unsafe { call.nearest(Some(queries), points, k, [indices, distances]) }
+    })
 }
 
 /// As zekit_nearest, for buffers.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn zekit_nearest_buffers(workspace: *mut zekit_workspace, element_type: *const c_char, metric: *const c_char, dimensions: usize, queries: *const zekit_buffer, queries_offset: usize, query_count: usize, points: *const zekit_buffer, points_offset: usize, count: usize, k: usize, indices: *mut zekit_buffer, indices_offset: usize, distances: *mut zekit_buffer, distances_offset: usize) -> zekit_status {
-let call = Call { workspace, element_type, metric, dimensions };
-guard(|| {
-let queries = (Given::buffer("queries", queries, queries_offset)?, query_count);
-let points = (Given::buffer("points", points, points_offset)?, count);
-let indices = Given::buffer("indices", indices, indices_offset)?;
-let distances = Given::buffer("distances", distances, distances_offset)?;
-// SAFETY: the header's conventions.
-unsafe { call.nearest(Some(queries), points, k, [indices, distances]) }
-})
+pub unsafe extern "C" fn zekit_nearest_buffers(
+    workspace: *mut zekit_workspace,
+    element_type: *const c_char,
+    metric: *const c_char,
+    dimensions: usize,
+    queries: *const zekit_buffer,
+    queries_offset: usize,
+    query_count: usize,
+    points: *const zekit_buffer,
+    points_offset: usize,
+    count: usize,
+    k: usize,
+    indices: *mut zekit_buffer,
+    indices_offset: usize,
+    distances: *mut zekit_buffer,
+    distances_offset: usize,
+) -> zekit_status {
+    let call = Call { workspace, element_type, metric, dimensions };
+    guard(|| {
+        let queries = (Given::buffer("queries", queries, queries_offset)?, query_count);
+        let points = (Given::buffer("points", points, points_offset)?, count);
+        let indices = Given::buffer("indices", indices, indices_offset)?;
+        let distances = Given::buffer("distances", distances, distances_offset)?;
+        // SAFETY: the header's conventions.
+        unsafe { call.nearest(Some(queries), points, k, [indices, distances]) }
+    })
 }
 
 /// As zekit_nearest, for each of `points` among the others. `k` is below `count`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn zekit_nearest_within(workspace: *mut zekit_workspace, element_type: *const c_char, metric: *const c_char, dimensions: usize, points: *const c_void, count: usize, k: usize, indices: *mut u32, distances: *mut c_void) -> zekit_status {
-let call = Call { workspace, element_type, metric, dimensions };
-guard(|| {
-let points = (Given::host("points", points), count);
-let indices = Given::host("indices", indices);
-let distances = Given::host("distances", distances);
-// SAFETY: the header's conventions.
-unsafe { call.nearest(None, points, k, [indices, distances]) }
-})
+pub unsafe extern "C" fn zekit_nearest_within(
+    workspace: *mut zekit_workspace,
+    element_type: *const c_char,
+    metric: *const c_char,
+    dimensions: usize,
+    points: *const c_void,
+    count: usize,
+    k: usize,
+    indices: *mut u32,
+    distances: *mut c_void,
+) -> zekit_status {
+    let call = Call { workspace, element_type, metric, dimensions };
+    guard(|| {
+        let points = (Given::host("points", points), count);
+        let indices = Given::host("indices", indices);
+        let distances = Given::host("distances", distances);
+        // SAFETY: the header's conventions.
+        unsafe { call.nearest(None, points, k, [indices, distances]) }
+    })
 }
 
 /// As zekit_nearest_within, for buffers.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn zekit_nearest_within_buffers(workspace: *mut zekit_workspace, element_type: *const c_char, metric: *const c_char, dimensions: usize, points: *const zekit_buffer, points_offset: usize, count: usize, k: usize, indices: *mut zekit_buffer, indices_offset: usize, distances: *mut zekit_buffer, distances_offset: usize) -> zekit_status {
-let call = Call { workspace, element_type, metric, dimensions };
-guard(|| {
-let points = (Given::buffer("points", points, points_offset)?, count);
-let indices = Given::buffer("indices", indices, indices_offset)?;
-let distances = Given::buffer("distances", distances, distances_offset)?;
-// SAFETY: the header's conventions.
-unsafe { call.nearest(None, points, k, [indices, distances]) }
-})
+pub unsafe extern "C" fn zekit_nearest_within_buffers(
+    workspace: *mut zekit_workspace,
+    element_type: *const c_char,
+    metric: *const c_char,
+    dimensions: usize,
+    points: *const zekit_buffer,
+    points_offset: usize,
+    count: usize,
+    k: usize,
+    indices: *mut zekit_buffer,
+    indices_offset: usize,
+    distances: *mut zekit_buffer,
+    distances_offset: usize,
+) -> zekit_status {
+    let call = Call { workspace, element_type, metric, dimensions };
+    guard(|| {
+        let points = (Given::buffer("points", points, points_offset)?, count);
+        let indices = Given::buffer("indices", indices, indices_offset)?;
+        let distances = Given::buffer("distances", distances, distances_offset)?;
+        // SAFETY: the header's conventions.
+        unsafe { call.nearest(None, points, k, [indices, distances]) }
+    })
 }

@@ -21,8 +21,10 @@ impl<T: Coordinate> Matrix<T> {
             true => Layout::Mirrored,
             false => Layout::Rectangle,
         };
-        let shape = |share, piece| distance::Matrix { tile: self.pairs.tile([share; 2]), layout, piece };
-        let piece = if shape(4, 64).local_bytes::<T>() <= device.local_memory as usize { 64 } else { 32 };
+        let shape =
+            |share, piece| distance::Matrix { tile: self.pairs.tile([share; 2]), layout, piece };
+        let piece =
+            if shape(4, 64).local_bytes::<T>() <= device.local_memory as usize { 64 } else { 32 };
         // Larger tiles load less for each pair. GPUs with narrower sub-groups lack the registers.
         let large = shape(8, piece);
         let is_large_better = device.sub_group_size == 32
@@ -41,16 +43,31 @@ impl<T: Coordinate> Operation<3> for Matrix<T> {
         self.pairs.whole_cost(halved(self.pairs.is_one), halved(self.is_condensed))
     }
 
-    fn native(&self, host: &mut Host<'_>, [rows, columns, distances]: [Slice<'_>; 3]) -> Result<()> {
-        native::matrix(host, self.pairs.on_host(rows, columns), self.is_condensed, distances.write())
+    fn native(
+        &self,
+        host: &mut Host<'_>,
+        [rows, columns, distances]: [Slice<'_>; 3],
+    ) -> Result<()> {
+        native::matrix(
+            host,
+            self.pairs.on_host(rows, columns),
+            self.is_condensed,
+            distances.write(),
+        )
     }
 
-    fn launches(&self, launcher: &mut Launcher<'_>, [rows, columns, distances]: [Span; 3]) -> Result<()> {
-        let (sets, shape) = (self.pairs.on_device(launcher, rows, columns)?, self.shape(launcher.properties()));
+    fn launches(
+        &self,
+        launcher: &mut Launcher<'_>,
+        [rows, columns, distances]: [Span; 3],
+    ) -> Result<()> {
+        let (sets, shape) =
+            (self.pairs.on_device(launcher, rows, columns)?, self.shape(launcher.properties()));
         let kernel = launcher.kernel(shape, |shape| shape.kernel::<T>())?;
         let ([height, width], side) = (self.pairs.counts, shape.tile.size()[0] as usize);
         let area = (side * side) as f64;
-        let each = self.pairs.cost(area, if shape.layout == Layout::Mirrored { 2.0 * area } else { area });
+        let each =
+            self.pairs.cost(area, if shape.layout == Layout::Mirrored { 2.0 * area } else { area });
         // A result that 32 bits cannot index is stored in bands of rows.
         let band = match REACH / width {
             _ if distances.len() <= REACH => height,
@@ -66,7 +83,8 @@ impl<T: Coordinate> Operation<3> for Matrix<T> {
             arguments.add_words([if self.pairs.is_one { top } else { width }]);
             let [down, across] = [rows.len() as u64, columns.len() as u64];
             arguments.launch(launcher, &kernel, shape.tiles([down, across]) as usize, each)?;
-            start += (down * across - if self.is_condensed { down * (down + 1) / 2 } else { 0 }) as usize;
+            start += (down * across - if self.is_condensed { down * (down + 1) / 2 } else { 0 })
+                as usize;
         }
         Ok(())
     }

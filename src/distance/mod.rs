@@ -42,7 +42,11 @@ impl Workspace<'_> {
         points: impl Into<Input<'a, T>>,
         distances: impl Into<Output<'a, T>>,
     ) -> Result<()> {
-        self.store_distances(Pairs::of(metric, dimensions, ("points", points.into()), None)?, false, distances.into())
+        self.store_distances(
+            Pairs::of(metric, dimensions, ("points", points.into()), None)?,
+            false,
+            distances.into(),
+        )
     }
 
     /// The `n (n - 1) / 2` distances above that diagonal, by rows, as SciPy's `pdist` orders them.
@@ -53,7 +57,11 @@ impl Workspace<'_> {
         points: impl Into<Input<'a, T>>,
         distances: impl Into<Output<'a, T>>,
     ) -> Result<()> {
-        self.store_distances(Pairs::of(metric, dimensions, ("points", points.into()), None)?, true, distances.into())
+        self.store_distances(
+            Pairs::of(metric, dimensions, ("points", points.into()), None)?,
+            true,
+            distances.into(),
+        )
     }
 
     /// The distance from each point of `rows` to each of `columns`, by rows.
@@ -65,7 +73,12 @@ impl Workspace<'_> {
         columns: impl Into<Input<'a, T>>,
         distances: impl Into<Output<'a, T>>,
     ) -> Result<()> {
-        let pairs = Pairs::of(metric, dimensions, ("rows", rows.into()), Some(("columns", columns.into())))?;
+        let pairs = Pairs::of(
+            metric,
+            dimensions,
+            ("rows", rows.into()),
+            Some(("columns", columns.into())),
+        )?;
         self.store_distances(pairs, false, distances.into())
     }
 
@@ -115,9 +128,13 @@ impl Workspace<'_> {
             false => (pairs.counts[1], "points"),
         };
         require!(k > 0, "`k` must be at least 1");
-        require!(k <= others || pairs.counts[0] == 0, "`k` is {k}, but there are only {others} {which}");
+        require!(
+            k <= others || pairs.counts[0] == 0,
+            "`k` is {k}, but there are only {others} {which}"
+        );
         let length = matrix_length([pairs.counts[0], k], false)?;
-        let (indices, distances) = (indices.written("indices", length), distances.written("distances", length));
+        let (indices, distances) =
+            (indices.written("indices", length), distances.written("distances", length));
         self.run(Nearest { pairs, k }, [queries, points, indices, distances])
     }
 }
@@ -131,7 +148,11 @@ pub struct Neighbors<'a, T> {
 
 impl<'a, T> Neighbors<'a, T> {
     /// Both arrays have `k` elements for each query.
-    pub fn new(k: usize, indices: impl Into<Output<'a, u32>>, distances: impl Into<Output<'a, T>>) -> Self {
+    pub fn new(
+        k: usize,
+        indices: impl Into<Output<'a, u32>>,
+        distances: impl Into<Output<'a, T>>,
+    ) -> Self {
         Self { k, indices: indices.into(), distances: distances.into() }
     }
 }
@@ -140,7 +161,9 @@ impl<'a, T> Neighbors<'a, T> {
 pub fn matrix_length([rows, columns]: [usize; 2], is_condensed: bool) -> Result<usize> {
     let full = rows as u128 * columns as u128;
     usize::try_from(if is_condensed { full.saturating_sub(rows as u128) / 2 } else { full })
-        .map_err(|_| Error::InvalidArgument(format!("no array can hold {rows} by {columns} elements")))
+        .map_err(|_| {
+            Error::InvalidArgument(format!("no array can hold {rows} by {columns} elements"))
+        })
 }
 
 #[cfg(test)]

@@ -58,7 +58,8 @@ impl<T: Coordinate> Nearest<T> {
 
     /// Points in a segment.
     fn segment(&self, device: &Properties, shape: Search) -> usize {
-        let ([queries, points], [height, width]) = (self.pairs.counts, shape.tile.size().map(|it| it as usize));
+        let ([queries, points], [height, width]) =
+            (self.pairs.counts, shape.tile.size().map(|it| it as usize));
         let filling = RESIDENT_GROUPS * device.compute_units as usize / queries.div_ceil(height);
         let affordable = match self.k > LONGEST_LIST / 16 && queries <= height {
             // Long lists are slow to make, and so worth sharing out at any price.
@@ -88,20 +89,22 @@ impl<T: Coordinate> Nearest<T> {
         results: ([Span; 2], usize),
     ) -> Result<()> {
         let (points, height) = (self.pairs.counts[1], shape.tile.size()[0] as usize);
-        let lists_of = |launcher: &mut Launcher<'_>, count: usize, length: usize| -> Result<Lists> {
-            let (length, mut arrays) = (length.min(self.k), results);
-            if count > 1 {
-                let total = queries.len() * count * length;
-                arrays = ([launcher.scratch::<T>(total)?, launcher.scratch::<u32>(total)?], 0);
-            }
-            Ok(Lists { count, length, arrays })
-        };
+        let lists_of =
+            |launcher: &mut Launcher<'_>, count: usize, length: usize| -> Result<Lists> {
+                let (length, mut arrays) = (length.min(self.k), results);
+                if count > 1 {
+                    let total = queries.len() * count * length;
+                    arrays = ([launcher.scratch::<T>(total)?, launcher.scratch::<u32>(total)?], 0);
+                }
+                Ok(Lists { count, length, arrays })
+            };
         let mut lists = lists_of(launcher, points.div_ceil(segment), segment)?;
         let mut arguments = sets.arguments([&queries, &(0..points)]);
         lists.add_to(&mut arguments, launcher);
         let diagonal = if self.pairs.is_one { queries.start } else { points };
         arguments.add_words([diagonal, lists.length, segment, lists.count]);
-        let mut each = self.pairs.cost((height * segment) as f64, (segment * self.pairs.dimensions) as f64);
+        let mut each =
+            self.pairs.cost((height * segment) as f64, (segment * self.pairs.dimensions) as f64);
         each.operations += height as f64 * self.selecting(segment);
         let kernel = launcher.kernel(shape, |shape| shape.kernel::<T>())?;
         arguments.launch(launcher, &kernel, queries.len().div_ceil(height) * lists.count, each)?;
@@ -113,8 +116,10 @@ impl<T: Coordinate> Nearest<T> {
             [lists, merged].iter().for_each(|lists| lists.add_to(&mut arguments, launcher));
             arguments.add_words([queries.len(), lists.count, lists.length, bundled, merged.length]);
             let items = queries.len() * merged.count * bundled * lists.length;
-            let each = Cost { operations: f64::from(GROUP_SIZE) * NEIGHBOR_OPERATIONS, ..Cost::default() };
-            let kernel = launcher.kernel(self.pairs.metric.prefers_greater(), distance::merge::<T>)?;
+            let each =
+                Cost { operations: f64::from(GROUP_SIZE) * NEIGHBOR_OPERATIONS, ..Cost::default() };
+            let kernel =
+                launcher.kernel(self.pairs.metric.prefers_greater(), distance::merge::<T>)?;
             arguments.launch(launcher, &kernel, items.div_ceil(GROUP_SIZE as usize), each)?;
             lists = merged;
         }
@@ -125,33 +130,54 @@ impl<T: Coordinate> Nearest<T> {
 impl<T: Coordinate> Operation<4> for Nearest<T> {
     fn cost(&self) -> Cost {
         let [queries, points] = self.pairs.counts;
-        let mut cost = self.pairs.whole_cost(queries as f64 * points as f64, 2.0 * queries as f64 * self.k as f64);
+        let mut cost = self
+            .pairs
+            .whole_cost(queries as f64 * points as f64, 2.0 * queries as f64 * self.k as f64);
         cost.operations += queries as f64 * self.selecting(points.max(1)) / 4.0;
         cost
     }
 
-    fn native(&self, host: &mut Host<'_>, [queries, points, indices, distances]: [Slice<'_>; 4]) -> Result<()> {
-        native::nearest(host, self.pairs.on_host(queries, points), self.k, (indices.write(), distances.write()))
+    fn native(
+        &self,
+        host: &mut Host<'_>,
+        [queries, points, indices, distances]: [Slice<'_>; 4],
+    ) -> Result<()> {
+        native::nearest(
+            host,
+            self.pairs.on_host(queries, points),
+            self.k,
+            (indices.write(), distances.write()),
+        )
     }
 
-    fn launches(&self, launcher: &mut Launcher<'_>, [queries, points, indices, distances]: [Span; 4]) -> Result<()> {
-        let (sets, device) = (self.pairs.on_device(launcher, queries, points)?, launcher.properties());
+    fn launches(
+        &self,
+        launcher: &mut Launcher<'_>,
+        [queries, points, indices, distances]: [Span; 4],
+    ) -> Result<()> {
+        let (sets, device) =
+            (self.pairs.on_device(launcher, queries, points)?, launcher.properties());
         let ([queries, points], shape) = (self.pairs.counts, self.shape(device));
         let (segment, height) = (self.segment(device, shape), shape.tile.size()[0] as usize);
         let (segments, k) = (points.div_ceil(segment), self.k);
         let each = segments * k.min(segment);
         // Rounds of merging pad the lists, to less than eight times as many.
         if each > u32::MAX as usize / 8 {
-            return Err(Error::Unsupported(format!("this device cannot keep {k} neighbours among {points} points")));
+            return Err(Error::Unsupported(format!(
+                "this device cannot keep {k} neighbours among {points} points"
+            )));
         }
-        let room = (device.memory / MEMORY_SHARE).max(SPARE_BYTES as u64) as usize / Self::NEIGHBOR_BYTES;
+        let room =
+            (device.memory / MEMORY_SHARE).max(SPARE_BYTES as u64) as usize / Self::NEIGHBOR_BYTES;
         let batch = match if segments > 1 { room.min(REACH / 8) } else { REACH } / each {
             most if most >= queries || most < height => most.max(1),
             most => most - most % height,
         };
         (0..queries).step_by(batch).try_for_each(|first| {
-            let (queries, results) = (first..queries.min(first + batch), ([distances, indices], first * k));
-            launcher.scoped(|launcher| self.search(launcher, (&sets, shape, segment), queries, results))
+            let (queries, results) =
+                (first..queries.min(first + batch), ([distances, indices], first * k));
+            launcher
+                .scoped(|launcher| self.search(launcher, (&sets, shape, segment), queries, results))
         })
     }
 }

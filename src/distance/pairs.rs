@@ -72,7 +72,13 @@ impl<T: Coordinate> Pairs<T> {
 
     pub fn on_host<'a>(&self, rows: Slice<'a>, columns: Slice<'a>) -> Sets<'a, T> {
         let (Self { metric, dimensions, counts, is_one, .. }, rows) = (*self, rows.read());
-        Sets { metric, dimensions, counts, is_one, points: [rows, if is_one { rows } else { columns.read() }] }
+        Sets {
+            metric,
+            dimensions,
+            counts,
+            is_one,
+            points: [rows, if is_one { rows } else { columns.read() }],
+        }
     }
 
     pub fn tile(&self, share: [u32; 2]) -> Tile {
@@ -80,16 +86,25 @@ impl<T: Coordinate> Pairs<T> {
     }
 
     /// Makes the sets ready for tiles.
-    pub fn on_device(&self, launcher: &mut Launcher<'_>, rows: Span, columns: Span) -> Result<Staged> {
-        let (points, longest) = ([rows, if self.is_one { rows } else { columns }], rows.len().max(columns.len()));
+    pub fn on_device(
+        &self,
+        launcher: &mut Launcher<'_>,
+        rows: Span,
+        columns: Span,
+    ) -> Result<Staged> {
+        let (points, longest) =
+            ([rows, if self.is_one { rows } else { columns }], rows.len().max(columns.len()));
         if u32::try_from(longest).is_err() {
             let limit = u32::MAX;
-            return Err(Error::Unsupported(format!("a set has {longest} coordinates; the limit on this device is {limit}")));
+            return Err(Error::Unsupported(format!(
+                "a set has {longest} coordinates; the limit on this device is {limit}"
+            )));
         }
         let mut factors = None;
         if self.metric == Metric::Cosine {
             let first = self.normalize(launcher, rows)?;
-            factors = Some([first, if self.is_one { first } else { self.normalize(launcher, columns)? }]);
+            factors =
+                Some([first, if self.is_one { first } else { self.normalize(launcher, columns)? }]);
         }
         Ok(Staged { points, factors, dimensions: self.dimensions })
     }
@@ -102,7 +117,8 @@ impl<T: Coordinate> Pairs<T> {
         let cost = self.cost(each as f64, (each * dimensions) as f64);
         launcher.in_pieces(count.div_ceil(each), cost, |launcher, groups| {
             let first = groups.start * each;
-            let words = [first * dimensions, 2 * first, count - first, dimensions].map(|word| word as u32);
+            let words =
+                [first * dimensions, 2 * first, count - first, dimensions].map(|word| word as u32);
             launcher.launch(&kernel, groups.len() as u32, &[points, factors], &words)
         })?;
         Ok(factors)
@@ -153,7 +169,13 @@ impl Arguments {
     }
 
     /// Launches `groups` groups, each of which costs `each`.
-    pub fn launch(mut self, launcher: &mut Launcher<'_>, kernel: &Kernel, groups: usize, each: Cost) -> Result<()> {
+    pub fn launch(
+        mut self,
+        launcher: &mut Launcher<'_>,
+        kernel: &Kernel,
+        groups: usize,
+        each: Cost,
+    ) -> Result<()> {
         let known = self.words.len();
         launcher.in_pieces(groups, each, |launcher, groups| {
             self.words.truncate(known);

@@ -13,8 +13,9 @@ fn points(length: usize) -> Vec<f32> {
 /// Checks that kernels and native code give the same.
 fn compare<R: PartialEq>(call: impl Fn(&Workspace<'_>) -> R) {
     let device = Device::cpu(Some(1), None).unwrap();
-    let [native, interpreted] = [false, true]
-        .map(|interpret| call(&Workspace::tuned(Some(&device), Tuning { interpret, ..Tuning::default() })));
+    let [native, interpreted] = [false, true].map(|interpret| {
+        call(&Workspace::tuned(Some(&device), Tuning { interpret, ..Tuning::default() }))
+    });
     assert!(native == interpreted);
 }
 

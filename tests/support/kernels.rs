@@ -160,3 +160,36 @@ pub fn of_formulas(
     }
     Ok(kernels)
 }
+
+/// Kernels for distances and neighbours that fit `device`, in `f32` or `f64`, each with a name.
+pub fn of_distances(device: &Properties, precision: &str) -> Vec<(String, Kernel)> {
+    use zekit_compiler::trace::Float;
+    use zekit_kernels::distance::{self, Layout, Matrix, Metric, Search, Tile};
+
+    fn of<T: Float>(device: &Properties) -> Vec<(&'static str, Kernel)> {
+        let tile = |metric, share, is_long| Tile { metric, share, is_long, is_exact: false };
+        let fits = |bytes| bytes <= device.local_memory as usize;
+        let matrix = |metric, is_long, layout| {
+            let usual = Matrix { tile: tile(metric, [4, 4], is_long), layout, piece: 64 };
+            Matrix { piece: if fits(usual.local_bytes::<T>()) { 64 } else { 32 }, ..usual }
+                .kernel::<T>()
+        };
+        let search = |metric, is_long| {
+            let [usual, small] =
+                [[4, 4], [1, 4]].map(|share| Search { tile: tile(metric, share, is_long) });
+            if fits(usual.local_bytes::<T>()) { usual } else { small }.kernel::<T>()
+        };
+        vec![
+            ("mirrored", matrix(Metric::Euclidean, false, Layout::Mirrored)),
+            ("condensed", matrix(Metric::Cosine, true, Layout::Condensed)),
+            ("nearest", search(Metric::Euclidean, true)),
+            ("merge", distance::merge::<T>(false)),
+            (
+                "normalize",
+                distance::normalize::<T>(device.sub_group_size.min(distance::NORMALIZING_TEAM)),
+            ),
+        ]
+    }
+    let kernels = if precision == "f64" { of::<f64>(device) } else { of::<f32>(device) };
+    kernels.into_iter().map(|(name, kernel)| (format!("distance-{name}"), kernel)).collect()
+}

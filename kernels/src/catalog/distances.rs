@@ -51,7 +51,11 @@ impl Measure {
             let points = Points { coordinates: whole("points"), factors: None, count, dimensions };
             let output = Output { distances: whole("distances"), diagonal: 0.into() };
             let (matrix, side) = (matrix(layout), count.div_ceil(matrix(layout).tile.size()[0]));
-            return schedule::for_each_tile(side * (side + 1) / 2, 1, matrix.storer([points; 2], output));
+            return schedule::for_each_tile(
+                side * (side + 1) / 2,
+                1,
+                matrix.storer([points; 2], output),
+            );
         }
         schedule::for_each_row(count, dimensions, sub_group_size, |row| {
             let sum = |term: &mut dyn FnMut(Val<u32>) -> Val<f32>| {

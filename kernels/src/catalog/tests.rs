@@ -16,7 +16,8 @@ fn launch(entry: &Entry, count: u32, dimensions: u32) -> (Vec<Vec<f32>>, Vec<u32
         let element = |at: u32| ((at + 99 * salt).wrapping_mul(0x9E37_79B9) as f32 / 1e9) - 2.0;
         match argument.role {
             Role::Buffer { shape, .. } => {
-                let elements = shape.iter().map(|axis| argument::extent(axis, |it| size(it).into()));
+                let elements =
+                    shape.iter().map(|axis| argument::extent(axis, |it| size(it).into()));
                 let elements = elements.product::<u128>() as u32;
                 buffers.push((0..elements).map(element).collect());
             }

@@ -82,7 +82,8 @@ impl Matrix {
         let (row, along) = (tile / both, tile % both);
         let [row, along] = match self.layout {
             Layout::Mirrored => {
-                let (within, is_whole) = (tile % (both * WOVEN), (row | (WOVEN - 1)).is_below(down / 2));
+                let (within, is_whole) =
+                    (tile % (both * WOVEN), (row | (WOVEN - 1)).is_below(down / 2));
                 let woven = row - row % WOVEN + within % WOVEN;
                 [is_whole.select(woven, row), is_whole.select(within / WOVEN, along)]
             }
@@ -106,7 +107,8 @@ impl Matrix {
                     trace::barrier(Scope::Group);
                 }
                 for (i, j) in pairs(share) {
-                    let value = distances[(down * share + i) as usize][(across * share + j) as usize];
+                    let value =
+                        distances[(down * share + i) as usize][(across * share + j) as usize];
                     shared.values.store(y * (side + 1) + x + (i * (side + 1) + j) * SIDE, value);
                 }
                 let corner = [corner[0] + down * side, corner[1] + across * side];
@@ -139,7 +141,8 @@ impl<T: Float> Piece<T> {
     fn amend(&self) {
         let Self { sets: [rows, columns], corner, side, shared, .. } = *self;
         let own_column = corner[0] + self.output.diagonal;
-        let has_zeros = self.matrix.tile.metric != Metric::Dot && self.matrix.layout != Layout::Condensed;
+        let has_zeros =
+            self.matrix.tile.metric != Metric::Dot && self.matrix.layout != Layout::Condensed;
         let meets_diagonal = Val::from(has_zeros)
             & own_column.is_below(corner[1] + side)
             & corner[1].is_below(own_column + side);
@@ -150,11 +153,14 @@ impl<T: Float> Piece<T> {
                     let (row, column) = (corner[0] + i, corner[1] + j);
                     let value = shared.values.load(i * (side + 1) + j);
                     let exists = row.is_below(rows.count) & column.is_below(columns.count);
-                    let value = value.unless(has_extremes & exists & pair::is_doubtful(value), || {
-                        rows.rescue(row, &columns, column, value)
-                    });
+                    let value = value
+                        .unless(has_extremes & exists & pair::is_doubtful(value), || {
+                            rows.rescue(row, &columns, column, value)
+                        });
                     let is_zero = meets_diagonal & (own_column + i).equals(column);
-                    shared.values.store(i * (side + 1) + j, is_zero.select(Val::<T>::of(0.0), value));
+                    shared
+                        .values
+                        .store(i * (side + 1) + j, is_zero.select(Val::<T>::of(0.0), value));
                 });
             });
         });

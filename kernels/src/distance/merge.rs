@@ -4,8 +4,8 @@ use zekit_compiler::ir::Kernel;
 use zekit_compiler::number::{Mask, Number};
 use zekit_compiler::trace::{self, Float, Val, Var};
 
-use super::nearest::{List, Neighbor};
 use super::GROUP_SIZE;
+use super::nearest::{List, Neighbor};
 
 /// How many lists become one.
 pub const MERGED_LISTS: u32 = 8;
@@ -22,7 +22,8 @@ pub fn merge<T: Float>(is_reversed: bool) -> Kernel {
         let to = List::<T>::declare(["merged_distances", "merged_indices"]);
         let [queries, lists, length, bundled, kept, first] = [(); 6].map(|()| trace::word());
         let item = (first + trace::group_id()) * GROUP_SIZE + trace::local_id();
-        let (place, list, bundle) = (item % length, item / length % bundled, item / length / bundled);
+        let (place, list, bundle) =
+            (item % length, item / length % bundled, item / length / bundled);
         let bundles = (lists + bundled - 1) / bundled;
         let (query, earlier) = (bundle / bundles, bundle % bundles * bundled);
         let (from, present) =
@@ -34,7 +35,8 @@ pub fn merge<T: Float>(is_reversed: bool) -> Kernel {
             let (own, rank) = (from.load(list * length + place), Var::new(place));
             trace::for_range(0, present, 1, |other| {
                 let is_open = !other.equals(list) & rank.get().is_below(kept);
-                let (low, high) = (Var::new(Val::from(0)), Var::new(is_open.select(length, 0.into())));
+                let (low, high) =
+                    (Var::new(Val::from(0)), Var::new(is_open.select(length, 0.into())));
                 trace::while_loop(
                     || low.get().is_below(high.get()),
                     || {

@@ -150,7 +150,8 @@ impl Search {
 
             trace::when(own.is_below(height.into()), || {
                 board.limits.store(own, Neighbor::none().distance);
-                (0..self.words()).for_each(|word| board.offers.store(own + word * height, 0.into()));
+                (0..self.words())
+                    .for_each(|word| board.offers.store(own + word * height, 0.into()));
             });
             trace::when(is_owner, || {
                 trace::for_range(0, length, 1, |at| heap.store(at, Neighbor::none()));
@@ -236,9 +237,10 @@ impl Search {
             let (query, index) = (top + own, left + column);
             trace::when(index.is_below(points.count) & !index.equals(query + diagonal), || {
                 let found = board.shared.values.load(own * (width + 1) + column);
-                let distance = found.unless(board.shared.has_extremes() & pair::is_doubtful(found), || {
-                    queries.rescue(query, points, index, found)
-                });
+                let distance = found
+                    .unless(board.shared.has_extremes() & pair::is_doubtful(found), || {
+                        queries.rescue(query, points, index, found)
+                    });
                 let new = Neighbor { distance, index };
                 trace::when(new.precedes(heap.load(0.into()), self.is_reversed()), || {
                     heap.replace_worst(length, new, self.is_reversed());

@@ -78,7 +78,13 @@ impl<T: Float> Points<T> {
     }
 
     /// The Euclidean distance that was found to be `doubtful`, from `point` to one of `others`.
-    pub(super) fn rescue(&self, point: Val<u32>, others: &Self, other: Val<u32>, doubtful: Val<T>) -> Val<T> {
+    pub(super) fn rescue(
+        &self,
+        point: Val<u32>,
+        others: &Self,
+        other: Val<u32>,
+        doubtful: Val<T>,
+    ) -> Val<T> {
         pair::rescued(doubtful, |factor| {
             squares(Team::SOLO, self.dimensions, |axis| {
                 (self.given(point, axis) - others.given(other, axis)) * factor
@@ -106,7 +112,9 @@ pub fn normalizers<T: Float>(
     dimensions: Val<u32>,
     coordinate: impl Fn(Val<u32>) -> Val<T>,
 ) -> [Val<T>; 2] {
-    pair::normalizers(sum, |factor| squares(Team::SOLO, dimensions, |axis| coordinate(axis) * factor))
+    pair::normalizers(sum, |factor| {
+        squares(Team::SOLO, dimensions, |axis| coordinate(axis) * factor)
+    })
 }
 
 /// Stores the [normalizers](pair::normalizers) of each point, for which it has a team of `width`.

@@ -124,7 +124,10 @@ impl Tile {
         fetch(0.into());
         trace::for_range(0, dimensions, SIDE, |first| {
             let fetched = [0, 1].map(|side| {
-                points[side].iter().map(|&(point, next)| sets[side].scaled(point, next.get())).collect()
+                points[side]
+                    .iter()
+                    .map(|&(point, next)| sets[side].scaled(point, next.get()))
+                    .collect()
             });
             self.stage(shared, fetched);
             // The next coordinates arrive while these are used.
@@ -135,15 +138,20 @@ impl Tile {
                 (0..QUAD).for_each(|later| self.add_terms(shared, axis, later, &sums));
             });
             trace::for_range(whole, count, 1, |axis| self.add_terms(shared, axis, 0, &sums));
-            trace::when(Val::from(self.is_long) & ((first + SIDE) % RUN as u32).equals(0.into()), || {
-                for (earlier, sum) in earlier.iter().zip(&sums) {
-                    earlier.set(earlier.get() + sum.get());
-                    sum.set(zero);
-                }
-            });
+            trace::when(
+                Val::from(self.is_long) & ((first + SIDE) % RUN as u32).equals(0.into()),
+                || {
+                    for (earlier, sum) in earlier.iter().zip(&sums) {
+                        earlier.set(earlier.get() + sum.get());
+                        sum.set(zero);
+                    }
+                },
+            );
         });
         trace::barrier(Scope::Group);
-        let total = |(at, sum): (usize, &Var<T>)| earlier.get(at).map_or(sum.get(), |it| it.get() + sum.get());
+        let total = |(at, sum): (usize, &Var<T>)| {
+            earlier.get(at).map_or(sum.get(), |it| it.get() + sum.get())
+        };
         let distances = Vec::from_iter(sums.iter().enumerate().map(|sum| self.finish(total(sum))));
         distances.chunks(self.share[1] as usize).map(Vec::from).collect()
     }
@@ -167,7 +175,9 @@ impl Tile {
     fn add_terms<T: Float>(&self, shared: Shared<T>, axis: Val<u32>, later: u32, sums: &[Var<T>]) {
         let [rows, columns] = [0, 1].map(|side| {
             let places = self.places(side, axis, place()[side]).into_iter();
-            Vec::from_iter(places.flat_map(|(index, count)| shared.values.load_many(index + later * self.pitch(), count)))
+            Vec::from_iter(places.flat_map(|(index, count)| {
+                shared.values.load_many(index + later * self.pitch(), count)
+            }))
         });
         let pairs = rows.iter().flat_map(|&a| columns.iter().map(move |&b| [a, b]));
         for (sum, pair) in sums.iter().zip(pairs) {

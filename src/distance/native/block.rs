@@ -63,11 +63,18 @@ struct Side<'a, T> {
 
 impl<'a, T: Coordinate> Side<'a, T> {
     #[inline(always)]
-    fn new<S: Simd>(simd: S, points: &'a [T], dimensions: usize, factors: [&'a mut [T]; 2]) -> Self {
+    fn new<S: Simd>(
+        simd: S,
+        points: &'a [T],
+        dimensions: usize,
+        factors: [&'a mut [T]; 2],
+    ) -> Self {
         let [powers, inverses] = factors;
-        for ((point, power), inverse) in points.chunks(dimensions).zip(&mut *powers).zip(&mut *inverses) {
+        for ((point, power), inverse) in
+            points.chunks(dimensions).zip(&mut *powers).zip(&mut *inverses)
+        {
             [*power, *inverse] = pair::normalizers(
- vector::squares(simd, point, None, T::of(1.0)),
+                vector::squares(simd, point, None, T::of(1.0)),
                 #[inline(always)]
                 |factor| vector::squares(simd, point, None, factor),
             );
@@ -109,7 +116,12 @@ pub struct Block<'a, T> {
 }
 
 impl<'a, T: Coordinate> Block<'a, T> {
-    pub fn of(sets: &Sets<'a, T>, rows: Range<usize>, columns: Range<usize>, is_upper: bool) -> Self {
+    pub fn of(
+        sets: &Sets<'a, T>,
+        rows: Range<usize>,
+        columns: Range<usize>,
+        is_upper: bool,
+    ) -> Self {
         let part = |side: usize, range: Range<usize>| {
             &sets.points[side][range.start * sets.dimensions..range.end * sets.dimensions]
         };
@@ -134,7 +146,8 @@ impl<'a, T: Coordinate> Block<'a, T> {
         let rows = Side::new(simd, self.rows, dimensions, [a, b]);
         let columns = Side::new(simd, self.columns, dimensions, [c, d]);
         let has_extremes = metric == Metric::Euclidean
-            && (vector::any(self.rows, pair::is_extreme) || vector::any(self.columns, pair::is_extreme));
+            && (vector::any(self.rows, pair::is_extreme)
+                || vector::any(self.columns, pair::is_extreme));
         let is_squared = plan.is_lazy && metric == Metric::Euclidean && !has_extremes;
 
         for start in (0..dimensions).step_by(RUN) {
@@ -239,7 +252,9 @@ impl<T: Coordinate> Pass<'_, T> {
             // Again an arm for each, so that the totals stay in registers.
             match (self.is_first, self.finish) {
                 (true, Some(Metric::Euclidean)) => self.put(totals, true, Metric::Euclidean, sums),
-                (first, Some(Metric::Euclidean)) => self.put(totals, first, Metric::Euclidean, sums),
+                (first, Some(Metric::Euclidean)) => {
+                    self.put(totals, first, Metric::Euclidean, sums)
+                }
                 (first, Some(Metric::Cosine)) => self.put(totals, first, Metric::Cosine, sums),
                 (first, _) => self.put(totals, first, Metric::SquaredEuclidean, sums),
             }

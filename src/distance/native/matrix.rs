@@ -29,7 +29,12 @@ pub struct Matrix<'a, T> {
 
 impl<'a, T: Coordinate> Matrix<'a, T> {
     /// Neither set is empty, and `distances` has the length that they need.
-    pub fn new(sets: Sets<'a, T>, is_condensed: bool, distances: &'a mut [T], threads: usize) -> Self {
+    pub fn new(
+        sets: Sets<'a, T>,
+        is_condensed: bool,
+        distances: &'a mut [T],
+        threads: usize,
+    ) -> Self {
         let (Sets { metric, dimensions, .. }, [rows, columns]) = (sets, sets.counts);
         let layout = match sets.is_one && dimensions >= MIRRORED_DIMENSIONS && rows > GRAIN {
             _ if is_condensed => Layout::Condensed,
@@ -37,12 +42,17 @@ impl<'a, T: Coordinate> Matrix<'a, T> {
             false => Layout::Rectangle,
         };
         let mut side = BLOCK_BYTES / size_of::<T>();
-        while threads > 1 && side > GRAIN && rows.div_ceil(side) * columns.div_ceil(side) < 6 * threads {
+        while threads > 1
+            && side > GRAIN
+            && rows.div_ceil(side) * columns.div_ceil(side) < 6 * threads
+        {
             side /= 2;
         }
         // Memory takes long lines best, and short points leave room for them in the cache.
         let stretch = match layout {
-            Layout::Rectangle if side == BLOCK_BYTES / size_of::<T>() => (RUN / 4 / dimensions).clamp(1, 4),
+            Layout::Rectangle if side == BLOCK_BYTES / size_of::<T>() => {
+                (RUN / 4 / dimensions).clamp(1, 4)
+            }
             _ => 1,
         };
         let (rows, columns) = (rows.min(side / stretch), columns.min(side * stretch));
@@ -111,7 +121,8 @@ impl<'a, T: Coordinate> Matrix<'a, T> {
                 if has_zeros && (left..left + width).contains(&(top + row)) {
                     distances[top + row - left] = T::of(0.0);
                 }
-                let skipped = if is_upper { row + usize::from(self.layout == Layout::Condensed) } else { 0 };
+                let skipped =
+                    if is_upper { row + usize::from(self.layout == Layout::Condensed) } else { 0 };
                 self.store(simd, top + row, left + skipped, &distances[skipped..]);
             },
         );
@@ -123,7 +134,12 @@ impl<'a, T: Coordinate> Matrix<'a, T> {
             let reach = if is_upper { height.min(first + BAND) } else { height };
             for row in (0..reach).step_by(QUAD) {
                 let line = |place: usize| &kept[(row + place) * stride + first..][..BAND];
-                vector::transpose(simd, [line(0), line(1), line(2), line(3)], &mut band[row..], stride);
+                vector::transpose(
+                    simd,
+                    [line(0), line(1), line(2), line(3)],
+                    &mut band[row..],
+                    stride,
+                );
             }
             for column in first..width.min(first + BAND) {
                 let length = if is_upper { column } else { height };

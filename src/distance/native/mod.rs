@@ -56,7 +56,8 @@ pub fn nearest<T: Coordinate>(
     let search = Search::new(sets, wanted, results, host.threads());
     let ((values, keys), threads) = (search.scratch(), host.threads().min(search.tasks()));
     let workers = host.scratch::<T>(values * threads)?.chunks_mut(values);
-    let workers = workers.zip(host.scratch::<T::Key>(keys.saturating_mul(threads))?.chunks_mut(keys));
+    let workers =
+        workers.zip(host.scratch::<T::Key>(keys.saturating_mul(threads))?.chunks_mut(keys));
     let partial_results = host.scratch(search.partial_results())?;
     let shared = Output::new(partial_results);
     host.cores().for_each(workers, 0..search.tasks(), |(values, keys), task| {

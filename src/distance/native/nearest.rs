@@ -48,7 +48,13 @@ impl<T: Coordinate> Pool<'_, T> {
 
     /// Takes what it may of the points from `first`, whose indices are above all that it has seen.
     #[inline(always)]
-    fn offer<S: Simd>(&mut self, simd: S, (metric, is_squared): (Metric, bool), first: usize, values: &[T]) {
+    fn offer<S: Simd>(
+        &mut self,
+        simd: S,
+        (metric, is_squared): (Metric, bool),
+        first: usize,
+        values: &[T],
+    ) {
         let (mut limit, mut count) = T::from_key(*self.state);
         let lanes = Vector::<T, S>::LEN;
         let sign = T::of(if metric.prefers_greater() { -1.0 } else { 1.0 });
@@ -71,8 +77,10 @@ impl<T: Coordinate> Pool<'_, T> {
             while open != 0 {
                 let at = open.trailing_zeros() as usize;
                 open &= open - 1;
-                let remoteness = if is_squared { piece[at].sqrt() } else { metric.remoteness(piece[at]) };
-                self.keys[count as usize] = remoteness.to_key((first + place * 4 * lanes + at) as u32);
+                let remoteness =
+                    if is_squared { piece[at].sqrt() } else { metric.remoteness(piece[at]) };
+                self.keys[count as usize] =
+                    remoteness.to_key((first + place * 4 * lanes + at) as u32);
                 count += u32::from(!remoteness.is_at_least(limit));
                 if count as usize == self.keys.len() {
                     (limit, count) = (self.select(), self.wanted as u32);
@@ -108,7 +116,8 @@ impl<'a, T: Coordinate> Search<'a, T> {
         (indices, distances): (&'a mut [u32], &'a mut [T]),
         threads: usize,
     ) -> Self {
-        let (Sets { metric, dimensions, counts: [queries, points], .. }, side) = (sets, BLOCK_BYTES / size_of::<T>());
+        let (Sets { metric, dimensions, counts: [queries, points], .. }, side) =
+            (sets, BLOCK_BYTES / size_of::<T>());
         let segments = match queries < SHARED_QUERIES * threads {
             true => threads.min(points / (64 * wanted)).max(1),
             false => 1,
@@ -116,7 +125,14 @@ impl<'a, T: Coordinate> Search<'a, T> {
         let roomy = CANDIDATE_BYTES / size_of::<T::Key>() / pool_length(wanted, points);
         let even = queries.div_ceil(if segments > 1 || threads == 1 { 1 } else { 2 * threads });
         let rows = roomy.min(even).clamp(1, side).next_multiple_of(STRIP).min(queries);
-        let plan = Plan { metric, dimensions, rows, columns: side.min(points), is_kept: false, is_lazy: true };
+        let plan = Plan {
+            metric,
+            dimensions,
+            rows,
+            columns: side.min(points),
+            is_kept: false,
+            is_lazy: true,
+        };
         let (indices, distances) = (Output::new(indices), Output::new(distances));
         Self { sets, wanted, plan, segments, indices, distances }
     }
@@ -137,7 +153,8 @@ impl<'a, T: Coordinate> Search<'a, T> {
 
     fn pool<'k>(&self, keys: &'k mut [T::Key], row: usize) -> Pool<'k, T> {
         let length = pool_length(self.wanted, self.sets.counts[1]);
-        let (state, keys) = keys[row * length..][..length].split_first_mut().expect("it has a state");
+        let (state, keys) =
+            keys[row * length..][..length].split_first_mut().expect("it has a state");
         Pool { state, keys, wanted: self.wanted }
     }
 
@@ -152,7 +169,8 @@ impl<'a, T: Coordinate> Search<'a, T> {
     ) {
         let (top, segment) = (task / self.segments * self.plan.rows, task % self.segments);
         let queries = top..self.sets.counts[0].min(top + self.plan.rows);
-        let edge = |segment| (self.sets.counts[1] as u64 * segment as u64 / self.segments as u64) as usize;
+        let edge =
+            |segment| (self.sets.counts[1] as u64 * segment as u64 / self.segments as u64) as usize;
         (0..queries.len()).for_each(|row| self.pool(keys, row).clear());
         let points = edge(segment)..edge(segment + 1);
         with_simd!(level, simd => self.scan(simd, scratch, keys, &queries, &points));
@@ -163,7 +181,9 @@ impl<'a, T: Coordinate> Search<'a, T> {
             unsafe {
                 match self.segments {
                     1 => self.deliver(query, pool.sorted()),
-                    _ => partial_results.part(start..start + self.wanted).copy_from_slice(pool.sorted()),
+                    _ => partial_results
+                        .part(start..start + self.wanted)
+                        .copy_from_slice(pool.sorted()),
                 }
             }
         }
@@ -187,7 +207,11 @@ impl<'a, T: Coordinate> Search<'a, T> {
                 #[inline(always)]
                 |row, distances, is_squared| {
                     let (mut pool, query) = (self.pool(keys, row), queries.start + row);
-                    let own = if self.sets.is_one && columns.contains(&query) { query } else { columns.end };
+                    let own = if self.sets.is_one && columns.contains(&query) {
+                        query
+                    } else {
+                        columns.end
+                    };
                     for part in [left..own, own + 1..columns.end] {
                         if !part.is_empty() {
                             let distances = &distances[part.start - left..part.end - left];
@@ -214,7 +238,8 @@ impl<'a, T: Coordinate> Search<'a, T> {
     unsafe fn deliver(&self, query: usize, keys: &[T::Key]) {
         let range = query * self.wanted..(query + 1) * self.wanted;
         // SAFETY: as the caller promises.
-        let (indices, distances) = unsafe { (self.indices.part(range.clone()), self.distances.part(range)) };
+        let (indices, distances) =
+            unsafe { (self.indices.part(range.clone()), self.distances.part(range)) };
         for ((&key, index), distance) in keys.iter().zip(indices).zip(distances) {
             let (remoteness, point) = T::from_key(key);
             (*index, *distance) = (point, self.sets.metric.remoteness(remoteness));
@@ -230,5 +255,6 @@ fn pool_length(wanted: usize, points: usize) -> usize {
 /// A little more than `x * x`, however that rounds or underflows, but 0 for 0.
 #[inline(always)]
 fn above_square<T: Coordinate>(x: T) -> T {
-    x * x * T::of(1.000_001) + x.at_most(T::of(if T::IS_DOUBLE { f64::MIN_POSITIVE } else { f32::MIN_POSITIVE.into() }))
+    x * x * T::of(1.000_001)
+        + x.at_most(T::of(if T::IS_DOUBLE { f64::MIN_POSITIVE } else { f32::MIN_POSITIVE.into() }))
 }

@@ -81,7 +81,12 @@ pub(super) use with_simd;
 
 /// Sets `to[at * stride + line]` to `lines[line][at]`. The lines are equally long.
 #[inline(always)]
-pub fn transpose<S: Simd, T: Coordinate>(simd: S, lines: [&[T]; QUAD], to: &mut [T], stride: usize) {
+pub fn transpose<S: Simd, T: Coordinate>(
+    simd: S,
+    lines: [&[T]; QUAD],
+    to: &mut [T],
+    stride: usize,
+) {
     let (lanes, length) = (Short::<T, S>::LEN, lines[0].len());
     assert!(lines.iter().all(|line| line.len() == length));
     assert!(length == 0 || (length - 1) * stride + QUAD <= to.len());

@@ -33,10 +33,14 @@ pub fn expected<T: Coordinate>(metric: Metric, a: &[T], b: &[T]) -> (f64, f64) {
     let bound = (a.len().min(128) + a.len() / 128 + 10) as f64 * unit;
     let relative = |value: f64| (value, bound * value);
     let (value, error) = match metric {
-        Metric::Euclidean => relative(norm(&Vec::from_iter(pairs().map(|(a, b): (f64, f64)| a - b)))),
+        Metric::Euclidean => {
+            relative(norm(&Vec::from_iter(pairs().map(|(a, b): (f64, f64)| a - b))))
+        }
         Metric::SquaredEuclidean => relative(sum(pairs().map(|(a, b)| (a - b).powi(2)))),
         Metric::Manhattan => relative(sum(pairs().map(|(a, b)| (a - b).abs()))),
-        Metric::Dot => (sum(pairs().map(|(a, b)| a * b)), bound * sum(pairs().map(|(a, b)| (a * b).abs()))),
+        Metric::Dot => {
+            (sum(pairs().map(|(a, b)| a * b)), bound * sum(pairs().map(|(a, b)| (a * b).abs())))
+        }
         Metric::Cosine => {
             let norms = [norm(&a), norm(&b)];
             let value = sum(pairs().map(|(a, b)| (a / norms[0] - b / norms[1]).powi(2))) / 2.0;
@@ -51,7 +55,12 @@ pub fn expected<T: Coordinate>(metric: Metric, a: &[T], b: &[T]) -> (f64, f64) {
 
 /// Checks a matrix of `rows` by `columns`. One set's has zeros on its diagonal.
 #[track_caller]
-pub fn assert_accurate<T: Coordinate>(case: &Case<'_>, rows: &[T], columns: Option<&[T]>, found: &[T]) {
+pub fn assert_accurate<T: Coordinate>(
+    case: &Case<'_>,
+    rows: &[T],
+    columns: Option<&[T]>,
+    found: &[T],
+) {
     let mut found = found.iter().map(|&value| -> f64 { value.into() });
     for (i, a) in rows.chunks(case.dimensions).enumerate() {
         for (j, b) in columns.unwrap_or(rows).chunks(case.dimensions).enumerate() {
@@ -99,7 +108,9 @@ impl Case<'_> {
         let length = rows.len() / dimensions * (columns.unwrap_or(rows).len() / dimensions);
         let mut found = vec![T::of(POISON); length];
         match columns {
-            Some(columns) => workspace.distances_between(metric, dimensions, rows, columns, &mut found),
+            Some(columns) => {
+                workspace.distances_between(metric, dimensions, rows, columns, &mut found)
+            }
             None => workspace.distance_matrix(metric, dimensions, rows, &mut found),
         }
         .unwrap();
@@ -109,13 +120,21 @@ impl Case<'_> {
     pub fn condensed<T: Coordinate>(&self, points: &[T]) -> Vec<T> {
         let count = points.len() / self.dimensions;
         let mut found = vec![T::of(POISON); count * count.saturating_sub(1) / 2];
-        self.workspace.condensed_distances(self.metric, self.dimensions, points, &mut found).unwrap();
+        self.workspace
+            .condensed_distances(self.metric, self.dimensions, points, &mut found)
+            .unwrap();
         found
     }
 
     /// Among `points`, or among the other queries.
-    pub fn nearest<T: Coordinate>(&self, queries: &[T], points: Option<&[T]>, k: usize) -> (Vec<u32>, Vec<T>) {
-        let (Self { workspace, metric, dimensions }, length) = (*self, queries.len() / self.dimensions * k);
+    pub fn nearest<T: Coordinate>(
+        &self,
+        queries: &[T],
+        points: Option<&[T]>,
+        k: usize,
+    ) -> (Vec<u32>, Vec<T>) {
+        let (Self { workspace, metric, dimensions }, length) =
+            (*self, queries.len() / self.dimensions * k);
         let (mut indices, mut distances) = (vec![u32::MAX; length], vec![T::of(POISON); length]);
         let neighbors = Neighbors::new(k, &mut indices, &mut distances);
         match points {
@@ -131,7 +150,8 @@ impl Case<'_> {
     pub fn check_matrix<T: Coordinate>(&self, points: &[T]) -> Vec<T> {
         let (found, count) = (self.matrix(points, None), points.len() / self.dimensions);
         assert_accurate(self, points, None, &found);
-        let transposed = Vec::from_iter((0..found.len()).map(|at| found[at % count * count + at / count]));
+        let transposed =
+            Vec::from_iter((0..found.len()).map(|at| found[at % count * count + at / count]));
         assert!(bits(&found) == bits(&transposed), "{self}: {count} points are not symmetric");
         found
     }
@@ -139,12 +159,17 @@ impl Case<'_> {
     /// Checks that the neighbours are the head of each row of the matrix, stably sorted.
     #[track_caller]
     pub fn check_nearest<T: Coordinate>(&self, queries: &[T], points: Option<&[T]>, ks: &[usize]) {
-        let (matrix, count) = (self.matrix(queries, points), points.unwrap_or(queries).len() / self.dimensions);
+        let (matrix, count) =
+            (self.matrix(queries, points), points.unwrap_or(queries).len() / self.dimensions);
         let sign = if self.metric == Metric::Dot { -1.0 } else { 1.0 };
         let order = |(query, row): (usize, &[T])| {
-            let mut order = Vec::from_iter((0..count).filter(|&at| points.is_some() || at != query));
-            let key = |at: usize| Some(sign * Into::<f64>::into(row[at])).filter(|key| !key.is_nan());
-            order.sort_by(|&a, &b| (key(a).is_none(), key(a)).partial_cmp(&(key(b).is_none(), key(b))).unwrap());
+            let mut order =
+                Vec::from_iter((0..count).filter(|&at| points.is_some() || at != query));
+            let key =
+                |at: usize| Some(sign * Into::<f64>::into(row[at])).filter(|key| !key.is_nan());
+            order.sort_by(|&a, &b| {
+                (key(a).is_none(), key(a)).partial_cmp(&(key(b).is_none(), key(b))).unwrap()
+            });
             order
         };
         let orders = Vec::from_iter(matrix.chunks(count).enumerate().map(order));
@@ -153,8 +178,16 @@ impl Case<'_> {
             for (query, order) in orders.iter().enumerate() {
                 let wanted = order[..k].iter().map(|&at| (at as u32, matrix[query * count + at]));
                 let (wanted, values): (Vec<_>, Vec<_>) = wanted.unzip();
-                assert_eq!(indices[query * k..][..k], wanted, "{self}: query {query}, {k} of {count}");
-                assert_eq!(bits(&distances[query * k..][..k]), bits(&values), "{self}: query {query}");
+                assert_eq!(
+                    indices[query * k..][..k],
+                    wanted,
+                    "{self}: query {query}, {k} of {count}"
+                );
+                assert_eq!(
+                    bits(&distances[query * k..][..k]),
+                    bits(&values),
+                    "{self}: query {query}"
+                );
             }
         }
     }
