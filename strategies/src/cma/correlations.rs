@@ -8,7 +8,7 @@ use zekit_checkpoint::{Archive, Damage};
 use zekit_compiler::simd::Level;
 
 use super::path::Path;
-use super::products::{self, Block, LANES, Triangle};
+use super::products::{Scatter, Triangle};
 use super::rates::Rates;
 use super::triangular::Lower;
 
@@ -16,6 +16,8 @@ use super::triangular::Lower;
 const SINGLE_ELONGATION: f64 = 1e4;
 /// An update that would shorten an axis to less than this share is scaled down.
 const LEAST_PIVOT: f64 = 0.5;
+/// The share of the covariance that evidence may amount to before it must be acted on.
+const MOST_PENDING: f64 = 0.07;
 /// Updates between steps of the power method.
 const MEASURING_INTERVAL: u64 = 4;
 
@@ -24,8 +26,8 @@ pub struct Correlations {
     /// `L`, whose rows have length 1.
     factor: Lower,
     rounded: Triangle,
-    /// The lower triangle of `Z + decay I`, by rows.
-    evidence: Vec<Block>,
+    /// `Z + decay I`.
+    evidence: Scatter,
     decay: f64,
     /// Generations in an update, so that its n³ work stays below theirs.
     interval: u64,
@@ -44,16 +46,19 @@ impl Correlations {
         let factor = Lower::identity(n);
         let mut rounded = Triangle::new(n);
         rounded.set(&factor);
-        let width = n.div_ceil(LANES);
+        let (learning, balanced) =
+            (rates.correlations, 8.0 * n as f64 / rates.weights.len() as f64);
+
         Self {
             n,
             factor,
             rounded,
-            evidence: vec![Block::ZERO; width * width * LANES],
+            evidence: Scatter::new(n),
             decay: 0.0,
-            interval: (2 * n).div_ceil(rates.weights.len()) as u64,
+            interval: (MOST_PENDING / (learning.rank_one + learning.rank_mu)).min(balanced).max(1.0)
+                as u64,
             generations: 0,
-            path: Path::new(n, rates.correlations.path, rates.parents),
+            path: Path::new(n, learning.path),
             extremes: [(); 2].map(|()| vec![1.0 / (n as f64).sqrt(); n]),
             elongation: 1.0,
             change: Lower::identity(n),
@@ -77,17 +82,17 @@ impl Correlations {
         &mut self,
         level: Level,
         rates: &Rates,
-        (step, counts): (&[f32], bool),
+        (step, gain): (&[f32], f64),
         normals: &mut [f32],
         weights: &mut [f32],
     ) {
-        let (learning, population) = (rates.correlations, rates.weights.len());
-        self.path.follow(step, counts);
-        let spare = normals[population * self.n..].iter_mut().zip(&self.path.sum);
+        let (learning, last) = (rates.correlations, weights.len() - 1);
+        self.path.follow(step, gain);
+        let spare = normals[last * self.n..].iter_mut().zip(&self.path.sum);
         spare.for_each(|(rounded, &exact)| *rounded = exact as f32);
         weights.iter_mut().for_each(|weight| *weight *= learning.rank_mu as f32);
-        weights[population] = learning.rank_one as f32;
-        products::add_outer_products(level, self.n, normals, weights, &mut self.evidence);
+        weights[last] = learning.rank_one as f32;
+        self.evidence.add(level, normals, weights);
         self.decay += learning.rank_one * self.path.variance + learning.rank_mu * rates.weight_sum;
         self.generations = self.generations.wrapping_add(1);
     }
@@ -99,15 +104,14 @@ impl Correlations {
         if !self.generations.is_multiple_of(self.interval) {
             return;
         }
-        let (n, side) = (self.n, self.n.next_multiple_of(LANES));
-        let evidence: &[f32] = bytemuck::cast_slice(&self.evidence);
+        let n = self.n;
         // Negative weights can ask for a negative variance.
         let mut share = 1.0;
         while share > 1e-3 {
             for column in 0..n {
                 let below = &mut self.change.column_mut(column)[column..];
-                for (entry, row) in below.iter_mut().zip(column..) {
-                    *entry = share * f64::from(evidence[row * side + column]);
+                for (entry, evidence) in below.iter_mut().zip(self.evidence.column(column)) {
+                    *entry = share * f64::from(*evidence);
                 }
                 below[0] += 1.0 - share * self.decay;
             }
@@ -117,7 +121,7 @@ impl Correlations {
             }
             share *= 0.6;
         }
-        self.evidence.fill(Block::ZERO);
+        self.evidence.clear();
         self.decay = 0.0;
 
         self.factor.normalise_rows(factors);
@@ -132,17 +136,22 @@ impl Correlations {
     }
 
     pub fn exchange(&mut self, archive: &mut Archive) -> Result<(), Damage> {
-        // Both triangles are saved row by row, since their layouts in memory are no part of the format.
-        let (n, side) = (self.n, self.n.next_multiple_of(LANES));
-        let places = (0..n).flat_map(|row| (0..=row).map(move |column| (row, column)));
-        let evidence: &mut [f32] = bytemuck::cast_slice_mut(&mut self.evidence);
-        let (mut factor, mut gathered): (Vec<_>, Vec<_>) = (places.clone())
-            .map(|(row, column)| (self.factor.column(column)[row], evidence[row * side + column]))
-            .unzip();
+        // Triangles are saved by columns, without the padding that they have in memory.
+        let (mut factor, mut evidence) = (Vec::new(), Vec::new());
+        for column in 0..self.n {
+            factor.extend(&self.factor.column(column)[column..]);
+            evidence.extend(self.evidence.column(column).map(|entry| *entry));
+        }
         archive.array_in("factor", &mut factor, -2.0..=2.0)?;
-        archive.array("evidence", &mut gathered)?;
-        for ((row, column), entries) in places.zip(factor.into_iter().zip(gathered)) {
-            (self.factor.column_mut(column)[row], evidence[row * side + column]) = entries;
+        archive.array("evidence", &mut evidence)?;
+        let mut saved = factor.into_iter().zip(evidence);
+        for column in 0..self.n {
+            let entries = self.factor.column_mut(column)[column..]
+                .iter_mut()
+                .zip(self.evidence.column(column));
+            entries
+                .zip(&mut saved)
+                .for_each(|((factor, evidence), saved)| (*factor, *evidence) = saved);
         }
         self.rounded.set(&self.factor);
 

@@ -30,6 +30,8 @@ pub struct Frame {
     mean: Vec<f64>,
     /// These include the step size. Reflecting the mean at a crease changes the sign.
     deviations: Vec<f64>,
+    /// How far from the mean a sample may be, to either side, and need no folding.
+    room: Vec<f64>,
     /// The least deviation of a whole number, in steps of its grid.
     grid_floor: f64,
 }
@@ -53,14 +55,16 @@ impl Frame {
         let each = |value: &dyn Fn(usize, Axis) -> f64| -> Vec<f64> {
             (0..axes.len()).map(|index| value(index, axes[index]) / units[index]).collect()
         };
-        // About one sample in four changes some whole number, and none changes in over one in ten.
+        // About one sample in eight changes some whole number.
         let grids = axes.iter().filter(|axis| axis.grid != Grid::None).count();
-        let half_step_in_deviations = (2.0 * ln((4.0 * grids as f64).max(10.0))).sqrt() - 0.48;
+        // This is within 3% of the normal distribution's quantile.
+        let half_step_in_deviations = (2.0 * ln(8.0 * grids.max(1) as f64)).sqrt() - 0.48;
         let mut frame = Self {
             axes: axes.to_vec(),
-            lower: each(&|_, axis| axis.lower),
-            upper: each(&|_, axis| axis.upper),
+            lower: each(&|_, axis| folds(axis)[0]),
+            upper: each(&|_, axis| folds(axis)[1]),
             margins: vec![0.0; axes.len()],
+            room: vec![0.0; axes.len()],
             mean: each(&|index, axis| axis.clamp(centre[index])),
             deviations: each(&|_, axis| axis.width()),
             grid_floor: 0.5 / half_step_in_deviations,
@@ -84,27 +88,33 @@ impl Frame {
         frame
     }
 
-    /// Writes the point that is `offsets` deviations from the mean.
+    /// Writes the point that is `offsets` deviations from the mean, and its mirror image if there is room.
     #[inline(always)]
-    pub fn place<T: Copy + Into<f64>>(&self, offsets: &[T], point: &mut [f64]) {
-        let n = point.len();
+    pub fn place_pair<T: Copy + Into<f64>>(&self, offsets: &[T], pair: &mut [f64]) {
+        let n = self.axes.len();
         let (mean, deviations, offsets) = (&self.mean[..n], &self.deviations[..n], &offsets[..n]);
-        let (lower, upper) = (&self.lower[..n], &self.upper[..n]);
-        let (margins, units) = (&self.margins[..n], &self.units[..n]);
-        let mut outside = 0_u64;
-        for index in 0..n {
-            let sample = mean[index] + deviations[index] * offsets[index].into();
-            let depth = (sample - lower[index]).at_most(upper[index] - sample);
-            outside |= if depth > margins[index] { 0 } else { u64::MAX };
-            point[index] = sample * units[index];
+        let (room, units) = (&self.room[..n], &self.units[..n]);
+        if pair.len() == 2 * n {
+            let (point, image) = pair.split_at_mut(n);
+            let (image, mut outside) = (&mut image[..n], 0_u64);
+            for index in 0..n {
+                let step = deviations[index] * offsets[index].into();
+                outside |= u64::from(!step.abs().is_below(room[index]));
+                point[index] = (mean[index] + step) * units[index];
+                image[index] = (mean[index] - step) * units[index];
+            }
+            if outside == 0 {
+                return;
+            }
         }
-        if outside == 0 {
-            return;
-        }
-        for (index, axis) in self.axes[..n].iter().enumerate() {
-            let sample = mean[index] + deviations[index] * offsets[index].into();
-            let folded = fold(sample, lower[index], upper[index], margins[index]) * units[index];
-            point[index] = folded.at_least(axis.lower).at_most(axis.upper);
+        let (lower, upper, margins) = (&self.lower[..n], &self.upper[..n], &self.margins[..n]);
+        for (point, sign) in pair.chunks_exact_mut(n).zip([1.0, -1.0]) {
+            for (index, axis) in self.axes.iter().enumerate() {
+                let sample = mean[index] + sign * deviations[index] * offsets[index].into();
+                let folded =
+                    fold(sample, lower[index], upper[index], margins[index]) * units[index];
+                point[index] = folded.at_least(axis.lower).at_most(axis.upper);
+            }
         }
     }
 
@@ -155,7 +165,15 @@ impl Frame {
     pub fn exchange(&mut self, archive: &mut Archive) -> Result<(), Damage> {
         archive.array_in("mean", &mut self.mean, FINITE)?;
         archive.array_in("deviations", &mut self.deviations, FINITE)?;
-        archive.array_in("margins", &mut self.margins, 0.0..=1.0)
+        archive.array_in("margins", &mut self.margins, 0.0..=1.0)?;
+        (0..self.axes.len()).for_each(|index| self.room[index] = self.room_at(index));
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn room_at(&self, index: usize) -> f64 {
+        let mean = self.mean[index];
+        (mean - self.lower[index]).at_most(self.upper[index] - mean) - self.margins[index]
     }
 
     /// The bound that the mean is nearer to, and the sign of the direction away from it.
@@ -172,9 +190,10 @@ impl Frame {
             (self.lower[index], self.upper[index], self.deviations[index]);
         let size = deviation.abs().at_least(NARROWEST).at_most(WIDEST * (upper - lower));
         self.deviations[index] = size.copysign(deviation);
-        let depth = (self.mean[index] - lower).at_most(upper - self.mean[index]);
-        if !depth.is_at_least(self.margins[index]) {
+        self.room[index] = self.room_at(index);
+        if !self.room[index].is_at_least(0.0) {
             self.settle_near_bound(index);
+            self.room[index] = self.room_at(index);
         }
         if self.axes[index].grid != Grid::None {
             self.settle_on_grid(index);
@@ -187,7 +206,7 @@ impl Frame {
         if !from_crease.is_at_least(0.0) {
             let reflected = bound + inward * (-from_crease - margin);
             self.mean[index] =
-                reflected.at_least(self.lower[index] - margin).at_most(self.upper[index]);
+                reflected.at_least(self.lower[index] - margin).at_most(self.upper[index] + margin);
             self.deviations[index] *= -1.0;
         } else if from_crease > CLEARANCE * self.deviations[index].abs() {
             // The parabola would only bend valleys and cost digits, so draw it in.
@@ -202,15 +221,18 @@ impl Frame {
     fn settle_on_grid(&mut self, index: usize) {
         let (axis, unit) = (self.axes[index], self.units[index]);
         let mean = axis.clamp(self.mean[index] * unit);
-        let [below, nearest, above] = [-1.0, 0.0, 1.0].map(|steps| axis.step(mean, steps));
-        let is_past_the_end = if mean < nearest { below < axis.lower } else { above > axis.upper };
-        if is_past_the_end {
-            self.mean[index] = axis.clamp(nearest) / unit;
-        }
+        let [nearest, above] = [0.0, 1.0].map(|steps| axis.step(mean, steps));
         let floor = (self.grid_floor * (above - nearest)).at_most(axis.width()) / unit;
         let deviation = &mut self.deviations[index];
         *deviation = deviation.abs().at_least(floor).copysign(*deviation);
     }
+}
+
+/// Where an axis is folded. A grid's end values lie on the folds, so that the mean can rest on
+/// them with a neighbour to either side, as on any other value.
+fn folds(axis: Axis) -> [f64; 2] {
+    let [first, last] = [axis.lower, axis.upper].map(|bound| axis.clamp(axis.step(bound, 0.0)));
+    if first < last { [first, last] } else { [axis.lower, axis.upper] }
 }
 
 /// Where `sample` is after folding. It passes the far bound only from a whole width outside.

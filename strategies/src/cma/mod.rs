@@ -143,7 +143,7 @@ impl Strategy for Cma {
         }
         self.run.select(outcomes);
         if self.run.ending().is_some() {
-            self.schedule.note(&self.run);
+            self.schedule.note(&self.run, &self.space.axes);
         }
     }
 
@@ -158,7 +158,8 @@ impl Strategy for Cma {
             self.constraints.exchange(archive)?;
             archive.within("restarts", |archive| self.schedule.exchange(archive))?;
             archive.within("run", |archive| self.run.exchange(archive))?;
-            archive.require("run.normals", self.run.population() <= self.schedule.most_population)
+            archive
+                .require("run.population", self.run.population() <= self.schedule.most_population)
         })
     }
 }

@@ -11,24 +11,22 @@ pub struct Path {
     /// Of each coordinate, were selection random. It rises from 0 to 1.
     pub variance: f64,
     rate: f64,
-    gain: f64,
 }
 
 impl Path {
-    /// Steps are averages of as many normals as `parents`, and fade at `rate`.
-    pub fn new(dimensions: usize, rate: f64, parents: f64) -> Self {
-        let gain = (rate * (2.0 - rate) * parents).sqrt();
-        Self { sum: vec![0.0; dimensions], variance: 0.0, rate, gain }
+    pub fn new(dimensions: usize, rate: f64) -> Self {
+        Self { sum: vec![0.0; dimensions], variance: 0.0, rate }
     }
 
-    /// Fades, and adds `step` if it `counts`.
+    /// Fades, and adds `step`. Its `gain` gives it the variance 1, or is 0 to leave it out.
     #[inline(always)]
-    pub fn follow(&mut self, step: &[f32], counts: bool) {
-        let (kept, share) = (1.0 - self.rate, f64::from(counts));
+    pub fn follow(&mut self, step: &[f32], gain: f64) {
+        let (kept, fresh) = (1.0 - self.rate, self.rate * (2.0 - self.rate));
+        let share = gain * fresh.sqrt();
         for (sum, &step) in self.sum.iter_mut().zip(step) {
-            *sum = kept * *sum + share * self.gain * f64::from(step);
+            *sum = kept * *sum + share * f64::from(step);
         }
-        self.variance = kept * kept * self.variance + share * (1.0 - kept * kept);
+        self.variance = kept * kept * self.variance + if gain > 0.0 { fresh } else { 0.0 };
     }
 
     pub fn exchange(&mut self, name: &str, archive: &mut Archive) -> Result<(), Damage> {

@@ -3,8 +3,6 @@
 //! A matrix of normals has rows of exactly `n` numbers. Loops read it in whole blocks and tiles,
 //! so they run over into the next row, or into zeros at its end, and those lanes are ignored.
 
-use std::array::from_fn;
-
 use bytemuck::{Pod, Zeroable};
 use zekit_compiler::simd::Level;
 
@@ -14,7 +12,9 @@ pub const LANES: usize = 16;
 /// Rows that are sampled at once: a multiple of every tile's height.
 pub const PANEL: usize = 8;
 /// Rows whose outer products are summed at once, so that they stay in the first-level cache.
-const DEPTH: usize = 48;
+const DEPTH: usize = 44;
+/// The most rows that are made orthogonal, which takes the square of their number.
+pub const MOST_ORTHOGONAL: usize = 16;
 
 /// A cache line, and the width of a tile.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -29,6 +29,12 @@ impl Block {
         let mut block = Self::ZERO;
         block.0.copy_from_slice(&numbers[start..start + LANES]);
         block
+    }
+
+    /// 1 in the first `count` lanes, and 0 in the rest.
+    #[inline(always)]
+    fn first_lanes(count: usize) -> Self {
+        Self::at(const { &[[1.0; LANES], [0.0; LANES]] }.as_flattened(), LANES - count)
     }
 
     #[inline(always)]
@@ -120,7 +126,10 @@ fn multiply<const ROWS: usize>(n: usize, mut strips: &[Block], normals: &[f32], 
         let strip;
         (strip, strips) = strips.split_at(length);
         for first in (0..PANEL).step_by(ROWS) {
-            let rows: [_; ROWS] = from_fn(|row| &normals[(first + row) * n..][..length]);
+            let mut rows = [&normals[..length]; ROWS];
+            for row in 0..ROWS {
+                rows[row] = &normals[(first + row) * n..][..length];
+            }
             let mut sums = [Block::ZERO; ROWS];
             for column in 0..length {
                 for row in 0..ROWS {
@@ -134,80 +143,154 @@ fn multiply<const ROWS: usize>(n: usize, mut strips: &[Block], normals: &[f32], 
     }
 }
 
-/// Adds each row's outer product, times its weight, to the lower triangle of `sum`. That is a
-/// square whose side is `n` rounded up to whole blocks.
-pub fn add_outer_products(
-    level: Level,
+/// A sum of outer products, of which only the lower triangle is kept up.
+pub struct Scatter {
     n: usize,
-    normals: &[f32],
-    weights: &[f32],
-    sum: &mut [Block],
-) {
-    tiled!(level, outer_products(n, normals, weights, sum));
+    /// A square by rows, whose side is `n` rounded up to whole blocks.
+    sum: Vec<Block>,
+    /// The rows that are being added, block by block.
+    packed: Vec<[Block; DEPTH]>,
+}
+
+impl Scatter {
+    pub fn new(n: usize) -> Self {
+        let width = n.div_ceil(LANES);
+        Self {
+            n,
+            sum: vec![Block::ZERO; width * width * LANES],
+            packed: vec![[Block::ZERO; DEPTH]; width],
+        }
+    }
+
+    /// Adds each row's outer product, times its weight.
+    pub fn add(&mut self, level: Level, normals: &[f32], weights: &[f32]) {
+        for (part, weights) in weights.chunks(DEPTH).enumerate() {
+            let normals = &normals[part * DEPTH * self.n..];
+            tiled!(
+                level,
+                add_outer_products(self.n, normals, weights, &mut self.packed, &mut self.sum)
+            );
+        }
+    }
+
+    /// A column, from the diagonal down.
+    #[inline(always)]
+    pub fn column(&mut self, index: usize) -> impl Iterator<Item = &mut f32> {
+        let rows = self.sum.chunks_exact_mut(self.packed.len()).take(self.n).skip(index);
+        rows.map(move |row| &mut row[index / LANES].0[index % LANES])
+    }
+
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.sum.fill(Block::ZERO);
+    }
 }
 
 #[inline(always)]
-fn outer_products<const ROWS: usize>(
+fn add_outer_products<const ROWS: usize>(
     n: usize,
     normals: &[f32],
     weights: &[f32],
+    packed: &mut [[Block; DEPTH]],
     sum: &mut [Block],
 ) {
-    let width = n.div_ceil(LANES);
+    let (width, depth) = (packed.len(), weights.len().min(DEPTH));
+    for (place, blocks) in packed.iter_mut().enumerate() {
+        for (sample, block) in blocks[..depth].iter_mut().enumerate() {
+            *block = Block::at(normals, sample * n + place * LANES);
+        }
+    }
+
     let mut weighted = [Block::ZERO; DEPTH];
-    for (part, weights) in weights.chunks(DEPTH).enumerate() {
-        let normals = &normals[part * DEPTH * n..];
-        let weighted = &mut weighted[..weights.len()];
-        for place in 0..width {
-            for (sample, (block, &weight)) in weighted.iter_mut().zip(weights).enumerate() {
-                *block = Block::at(normals, sample * n + place * LANES).times(splat(weight));
+    for place in 0..width {
+        for sample in 0..depth {
+            weighted[sample] = packed[place][sample].times(splat(weights[sample]));
+        }
+        for tile in place * LANES / ROWS..n.div_ceil(ROWS) {
+            let (first, factors) = (tile * ROWS, &packed[tile * ROWS / LANES]);
+            let mut sums = [Block::ZERO; ROWS];
+            for row in 0..ROWS {
+                sums[row] = sum[(first + row) * width + place];
             }
-            for first in (place * LANES..n).step_by(ROWS) {
-                let mut sums: [_; ROWS] = from_fn(|row| sum[(first + row) * width + place]);
-                for (sample, &block) in weighted.iter().enumerate() {
-                    let factors = &normals[sample * n + first..][..ROWS];
-                    for row in 0..ROWS {
-                        sums[row].add_product::<ROWS>(block, splat(factors[row]));
-                    }
-                }
+            for sample in 0..depth {
                 for row in 0..ROWS {
-                    sum[(first + row) * width + place] = sums[row];
+                    sums[row].add_product::<ROWS>(
+                        weighted[sample],
+                        splat(factors[sample].0[first % LANES + row]),
+                    );
                 }
+            }
+            for row in 0..ROWS {
+                sum[(first + row) * width + place] = sums[row];
             }
         }
     }
 }
 
-/// The squared length of the row that `normals` begins with.
+/// The dot product of the rows that `a` and `b` begin with.
 #[inline(always)]
-pub fn squared_length(n: usize, normals: &[f32]) -> f32 {
-    const MASKS: [[f32; LANES]; 2] = [[1.0; LANES], [0.0; LANES]];
+pub fn row_product(n: usize, a: &[f32], b: &[f32]) -> f32 {
     let whole = n / LANES * LANES;
-    let last = Block::at(normals, whole).times(Block::at(MASKS.as_flattened(), LANES - n % LANES));
-    let mut sums = last.times(last);
-    for &block in normals[..whole].as_chunks().0 {
-        sums.add_product::<0>(Block(block), Block(block));
+    let mut sums =
+        Block::at(a, whole).times(Block::at(b, whole)).times(Block::first_lanes(n % LANES));
+    for (&a, &b) in a[..whole].as_chunks().0.iter().zip(b.as_chunks().0) {
+        sums.add_product::<0>(Block(a), Block(b));
     }
-    let halves: [f32; 8] = from_fn(|lane| sums.0[lane] + sums.0[lane + 8]);
-    let quarters: [f32; 4] = from_fn(|lane| halves[lane] + halves[lane + 4]);
-    (quarters[0] + quarters[2]) + (quarters[1] + quarters[3])
+    for half in [8, 4, 2, 1] {
+        for lane in 0..half {
+            sums.0[lane] += sums.0[lane + half];
+        }
+    }
+    sums.0[0]
 }
 
-/// Sums the rows with those weights that are positive, and their squares with all the weights.
+/// Makes the first `rows` rows orthogonal, and keeps their lengths.
+#[inline(always)]
+pub fn orthogonalise(n: usize, rows: usize, normals: &mut [f32]) {
+    let (mut squares, mut shares) = ([0.0; MOST_ORTHOGONAL], [0.0; MOST_ORTHOGONAL]);
+    for row in 0..rows {
+        let start = row * n;
+        squares[row] = row_product(n, &normals[start..], &normals[start..]) + f32::MIN_POSITIVE;
+        let mut rest = squares[row];
+        for earlier in 0..row {
+            let product = row_product(n, &normals[start..], &normals[earlier * n..]);
+            shares[earlier] = product / squares[earlier];
+            rest -= product * shares[earlier];
+        }
+        // What is left of a row that nearly depends on the others is mostly rounding.
+        if rest < 1e-3 * squares[row] {
+            return;
+        }
+        let scale = (squares[row] / rest).sqrt();
+        for first in (0..n).step_by(LANES) {
+            let mut block = Block::at(normals, start + first);
+            let mut change = block.times(splat(scale - 1.0));
+            for earlier in 0..row {
+                change.add_product::<0>(
+                    Block::at(normals, earlier * n + first),
+                    splat(-scale * shares[earlier]),
+                );
+            }
+            block.add_product::<0>(change, Block::first_lanes(LANES.min(n - first)));
+            normals[start + first..][..LANES].copy_from_slice(&block.0);
+        }
+    }
+}
+
+/// Sums the rows with the first of the `weights`, and their squares with the second.
 #[inline(always)]
 pub fn moments(
     n: usize,
     normals: &[f32],
-    weights: &[f32],
-    means: &mut [Block],
-    squares: &mut [Block],
+    weights: [&[f32]; 2],
+    [means, squares]: &mut [Vec<Block>; 2],
 ) {
     for (place, (mean, square)) in means.iter_mut().zip(squares).enumerate() {
         let mut sums = [Block::ZERO; 2];
-        for (sample, &weight) in weights.iter().enumerate() {
+        for (sample, (&first, &second)) in weights[0].iter().zip(weights[1]).enumerate() {
             let block = Block::at(normals, sample * n + place * LANES);
-            sums[0].add_product::<0>(block, splat(if weight > 0.0 { weight } else { 0.0 }));
-            sums[1].add_product::<0>(block.times(block), splat(weight));
+            sums[0].add_product::<0>(block, splat(first));
+            sums[1].add_product::<0>(block.times(block), splat(second));
         }
         [*mean, *square] = sums;
     }

@@ -38,7 +38,7 @@ impl Ranking {
         Self {
             method,
             constraints: space.constraints(),
-            lagrangian: Lagrangian::new(space),
+            lagrangian: Lagrangian::new(space, population),
             keys: vec![0; population],
             merits: vec![0.0; population],
         }

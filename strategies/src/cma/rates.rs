@@ -1,4 +1,4 @@
-//! The weights and learning rates of Akimoto and Hansen (2020), which follow from the sizes alone.
+//! Weights and learning rates, after Akimoto and Hansen (2020). They follow from the sizes alone.
 
 use zekit_compiler::math::Function;
 
@@ -46,12 +46,13 @@ impl Rates {
         let (good, bad) = weights.split_at_mut(population / 2);
         let (parents, opponents) = (effective_count(good), effective_count(bad));
 
-        let information = parents + 1.0 / parents - 2.0 + lambda / (2.0 * (lambda + 5.0));
+        // The paper has 2 for this 0.5, and 0.5 for the path's 0.75. Mirrored samples bear faster rates.
+        let information = parents + 1.0 / parents - 0.5 + lambda / (2.0 * (lambda + 5.0));
         let learning = |freedom: f64| {
             let slowness = 2.0 * (freedom / n + 1.0) * exp(0.75 * ln(n + 1.0)) + parents / 2.0;
             let rank_one = (lambda / 6.0).min(1.0) / slowness;
             let rank_mu = (information * rank_one).min(1.0 - rank_one);
-            Learning { rank_one, rank_mu, path: (parents * rank_one).sqrt() / 2.0 }
+            Learning { rank_one, rank_mu, path: (0.75 * (parents * rank_one).sqrt()).min(1.0) }
         };
         let correlations = learning(n * (n + 1.0) / 2.0);
         let bad_sum = (correlations.rank_one / correlations.rank_mu)

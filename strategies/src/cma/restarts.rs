@@ -5,7 +5,7 @@ use zekit_checkpoint::{Archive, Damage};
 use super::progress::Ending;
 use super::rates::{exp, ln};
 use super::run::Run;
-use crate::{Allowance, Random, Score};
+use crate::{Allowance, Axis, Random, Score};
 
 /// The population grows by at most 2 to this power.
 const MOST_DOUBLINGS: u32 = 9;
@@ -52,6 +52,9 @@ pub struct Schedule {
     best: Score,
     /// Runs that converged on the best.
     witnesses: u64,
+    /// Where it is, and whether some of them found its value elsewhere.
+    place: Vec<f64>,
+    is_scattered: bool,
     /// Large runs since the best was found.
     fruitless: u64,
 }
@@ -77,6 +80,8 @@ impl Schedule {
             spent: [0; 2],
             best: Score::FAILED,
             witnesses: 0,
+            place: vec![0.0; dimensions],
+            is_scattered: false,
             fruitless: 0,
         }
     }
@@ -86,7 +91,9 @@ impl Schedule {
     }
 
     /// Takes note of a run that has ended.
-    pub fn note(&mut self, run: &Run) {
+    pub fn note(&mut self, run: &Run, axes: &[Axis]) {
+        let mut place = vec![0.0; axes.len()];
+        run.centre(&mut place);
         let (found, best, slack) = (run.best(), self.best, AGREEMENT * run.tolerance());
         let is_near = |a: f64, b: f64, slack: f64| a == b || (a - b).abs() <= slack;
         let agrees = if found.violation > 0.0 {
@@ -97,7 +104,12 @@ impl Schedule {
         let is_witness = u64::from(run.ending() == Some(Ending::Converged));
         if found.beats(best) && !agrees {
             (self.best, self.witnesses, self.fruitless) = (found, is_witness, 0);
+            (self.place, self.is_scattered) = (place, false);
         } else {
+            let mut places = place.iter().zip(&self.place).zip(axes);
+            self.is_scattered |= places.any(|((&a, &b), axis)| {
+                (axis.step(a, 0.0) - axis.step(b, 0.0)).abs() > 1e-3 * axis.width()
+            });
             self.witnesses = self.witnesses.saturating_add(is_witness * u64::from(agrees));
             self.fruitless = self.fruitless.saturating_add((!self.is_small).into());
         }
@@ -129,13 +141,15 @@ impl Schedule {
     pub fn is_exhausted(&self) -> bool {
         let is_confirmed = self.witnesses >= WITNESSES;
         let patience = match (self.restarts == Restarts::Same, is_confirmed) {
-            (false, true) => 4,
+            (false, true) => 5,
             (false, false) => 6,
             (true, true) => 20,
             (true, false) => 50,
         };
+        // Equal values in different places may be a valley, or the symmetry of local optima.
+        let quorum = if self.is_scattered { 2 * WITNESSES } else { WITNESSES };
         let is_unanimous =
-            is_confirmed && self.witnesses == self.runs && self.best.violation == 0.0;
+            self.witnesses >= quorum && self.witnesses == self.runs && self.best.violation == 0.0;
         is_unanimous || self.fruitless >= patience
     }
 
@@ -154,6 +168,8 @@ impl Schedule {
         archive.number("best_value", &mut self.best.value)?;
         archive.number("best_violation", &mut self.best.violation)?;
         archive.number("witnesses", &mut self.witnesses)?;
+        archive.array("best_point", &mut self.place)?;
+        archive.flag("is_scattered", &mut self.is_scattered)?;
         archive.number("fruitless", &mut self.fruitless)
     }
 }

@@ -15,6 +15,8 @@ use crate::{Outcomes, Random, Score, Space};
 
 /// Beyond this, learning correlations takes millions of evaluations, and each costs microseconds.
 const MOST_CORRELATED: usize = 500;
+/// With more dimensions than this, random directions are nearly orthogonal as they are.
+const MOST_ORTHOGONALISED: usize = 64;
 
 /// What a run learns of the objective's shape.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -69,7 +71,7 @@ impl<'a> Start<'a> {
     }
 }
 
-/// CMA-ES with the active update and diagonal decoding, and without restarts.
+/// CMA-ES with the active update, diagonal decoding and mirrored samples, and without restarts.
 ///
 /// [`propose`](Self::propose) and [`select`](Self::select) alternate, and neither allocates.
 pub struct Run {
@@ -87,9 +89,10 @@ pub struct Run {
     /// Whether the first point of the generation is the mean itself.
     includes_mean: bool,
     has_ended: bool,
-    /// A row for each point, and one to spare.
+    /// A row for each pair of opposite points, and one to spare.
     normals: Vec<f32>,
-    weights: Vec<f32>,
+    /// Of each row: in the mean's step, and in the covariance.
+    weights: [Vec<f32>; 2],
     /// The weighted sums of the normals, and of their squares.
     moments: [Vec<Block>; 2],
     scratch: [Vec<f64>; 2],
@@ -107,7 +110,7 @@ impl Run {
             ((space.dimensions() + LANES) as f64, population as f64 + 2.0 * PANEL as f64);
         let matrices = if covariance.is_full(space.dimensions()) { 40.0 * n * n } else { 0.0 };
         let constraints = 64.0 * space.constraints() as f64;
-        (matrices + constraints + rows * (12.0 * n + 40.0) + 256.0 * n + 8192.0) as u64
+        (matrices + constraints + rows * (12.0 * n + 40.0) + 512.0 * n + 8192.0) as u64
     }
 
     /// A run that has proposed nothing yet.
@@ -120,15 +123,15 @@ impl Run {
             random: Random::new(space.seed, start.stream, space.level),
             frame: Frame::new(&space.axes, start.mean, start.step),
             correlations: start.covariance.is_full(n).then(|| Correlations::new(n, &rates)),
-            step_path: Path::new(n, rates.step_path, rates.parents),
-            deviation_path: Path::new(n, rates.deviations.path, rates.parents),
+            step_path: Path::new(n, rates.step_path),
+            deviation_path: Path::new(n, rates.deviations.path),
             rates,
             ranking: Ranking::new(space, population, start.constraints),
             progress: Progress::new(n, population, space.is_single),
             includes_mean: start.includes_mean,
             has_ended: false,
-            normals: vec![0.0; products::padded_length(population + 1, n)],
-            weights: vec![0.0; population + 1],
+            normals: vec![0.0; products::padded_length(population.div_ceil(2) + 1, n)],
+            weights: [(); 2].map(|()| vec![0.0; population.div_ceil(2) + 1]),
             moments: [(); 2].map(|()| vec![Block::ZERO; n.div_ceil(LANES)]),
             scratch: [(); 2].map(|()| vec![0.0; n]),
         }
@@ -173,13 +176,13 @@ impl Run {
     pub fn propose(&mut self, points: &mut Vec<f64>) {
         let (n, level) = (self.space.dimensions(), self.space.level);
         points.resize(self.population() * n, 0.0);
-        self.random.fill_normal(&mut self.normals[..points.len()]);
+        let pairs = self.pairs();
+        self.random.fill_normal(&mut self.normals[..pairs * n]);
         level.run(
             #[inline(always)]
             || self.sample(level, points),
         );
         if self.includes_mean {
-            self.normals[..n].fill(0.0);
             self.frame.centre(&mut points[..n]);
         }
     }
@@ -207,6 +210,7 @@ impl Run {
             extent: self.frame.extent(epsilon),
             elongation: self.elongation(),
         });
+
         self.includes_mean = self.progress.ending.is_some() && !self.has_ended;
     }
 
@@ -217,14 +221,17 @@ impl Run {
             if self.correlations.is_some() { Covariance::Full } else { Covariance::Diagonal };
         archive.check("is_full", covariance == Covariance::Full)?;
         archive.number("stream", &mut self.stream)?;
-        // These also give the population, so that a file cannot claim one beyond its own size.
-        let mut normals = self.normals[..self.population() * n].to_vec();
+        let mut population = self.population();
+        archive.number_in("population", &mut population, 2..=u32::MAX as usize)?;
+        let mut normals = self.normals[..self.pairs() * n].to_vec();
         archive.vector("normals", &mut normals)?;
         if archive.is_restoring() {
-            let population = normals.len() / n;
-            let is_whole = population >= 2 && normals.len().is_multiple_of(n);
-            archive
-                .require("normals", is_whole && normals.iter().all(|normal| normal.abs() < 10.0))?;
+            // So a file cannot claim a population beyond its own size.
+            archive.require(
+                "population",
+                population.div_ceil(2).checked_mul(n) == Some(normals.len()),
+            )?;
+            archive.require("normals", normals.iter().all(|normal| normal.abs() < 100.0))?;
             let start = Start {
                 population,
                 covariance,
@@ -247,6 +254,10 @@ impl Run {
         archive.within("progress", |archive| self.progress.exchange(archive))
     }
 
+    fn pairs(&self) -> usize {
+        self.population().div_ceil(2)
+    }
+
     fn elongation(&self) -> f64 {
         self.correlations.as_ref().map_or(1.0, |correlations| correlations.elongation)
     }
@@ -254,32 +265,38 @@ impl Run {
     #[inline(always)]
     fn sample(&mut self, level: Level, points: &mut [f64]) {
         let n = self.space.dimensions();
+        if n <= MOST_ORTHOGONALISED && self.pairs() <= products::MOST_ORTHOGONAL {
+            products::orthogonalise(n, self.pairs().min(n), &mut self.normals);
+        }
         if let Some(factor) = self.correlations.as_mut().and_then(Correlations::rounded) {
-            for (panel, points) in points.chunks_mut(PANEL * n).enumerate() {
+            for (panel, points) in points.chunks_mut(2 * PANEL * n).enumerate() {
                 let offsets = factor.times(level, &self.normals[panel * PANEL * n..]);
-                for (offsets, point) in offsets.zip(points.chunks_exact_mut(n)) {
-                    self.frame.place(offsets, point);
+                for (offsets, pair) in offsets.zip(points.chunks_mut(2 * n)) {
+                    self.frame.place_pair(offsets, pair);
                 }
             }
             return;
         }
-        for (normals, point) in self.normals.chunks_exact(n).zip(points.chunks_exact_mut(n)) {
+        for (normals, pair) in self.normals.chunks_exact(n).zip(points.chunks_mut(2 * n)) {
             correlate(self.correlations.as_ref(), normals, &mut self.scratch[0]);
-            self.frame.place(&self.scratch[0], point);
+            self.frame.place_pair(&self.scratch[0], pair);
         }
     }
 
     #[inline(always)]
     fn learn(&mut self, level: Level) {
-        let (n, population) = (self.space.dimensions(), self.population());
+        let (n, population, pairs) = (self.space.dimensions(), self.population(), self.pairs());
+        // Scaling a coordinate would turn a thin distribution out of its valley.
+        let damping = 2.0 * (self.elongation() - 1.0).max(1.0);
         self.weigh();
-        let [means, squares] = &mut self.moments;
-        products::moments(n, &self.normals, &self.weights[..population], means, squares);
+        let gain = 1.0 / self.step_variance().sqrt();
+        let [pulls, weights] = &mut self.weights;
+        products::moments(n, &self.normals, [&pulls[..pairs], weights], &mut self.moments);
         let step: &[f32] = &bytemuck::cast_slice(&self.moments[0])[..n];
         let squares: &[f32] = bytemuck::cast_slice(&self.moments[1]);
 
         let (rates, path) = (&self.rates, &mut self.step_path);
-        path.follow(step, true);
+        path.follow(step, gain);
         let squared_length = dot(&path.sum, &path.sum);
         let excess = squared_length.sqrt() / rates.expected_length - path.variance.sqrt();
         // A plateau gives no direction, so look for its edge.
@@ -288,10 +305,9 @@ impl Run {
         // While the step size is far too small, the paths would stretch the covariance instead.
         let counts = squared_length < path.variance * (2.0 + 4.0 / (n + 1) as f64) * n as f64;
 
-        // Scaling a coordinate would turn a thin distribution out of its valley.
-        let damping = 2.0 * (self.elongation() - 1.0).max(1.0);
+        let gain = if counts { gain } else { 0.0 };
         let (learning, path) = (rates.deviations, &mut self.deviation_path);
-        path.follow(step, counts);
+        path.follow(step, gain);
         let [offsets, factors] = &mut self.scratch;
         for ((factor, sum), &square) in factors.iter_mut().zip(&path.sum).zip(squares) {
             let change = learning.rank_one * (sum * sum - path.variance)
@@ -302,10 +318,24 @@ impl Run {
 
         correlate(self.correlations.as_ref(), step, offsets);
         if let Some(correlations) = &mut self.correlations {
-            correlations.gather(level, rates, (step, counts), &mut self.normals, &mut self.weights);
+            correlations.gather(level, rates, (step, gain), &mut self.normals, weights);
             correlations.update(factors);
         }
         self.frame.advance(offsets, factors);
+    }
+
+    /// The variance of a coordinate of the mean's step, were selection random.
+    #[inline(always)]
+    fn step_variance(&self) -> f64 {
+        let (parents, population) = (self.rates.parents, self.population());
+        // Opposite points cancel when both are selected, which shows that curvature outweighs the slope.
+        // A large population should shrink at that. A small one would shrink in every direction for
+        // the sake of its steepest, so it is judged by the weights that were left.
+        if population > 2 * self.space.dimensions() {
+            1.0 / parents - (1.0 - 1.0 / parents) / (population - 1) as f64
+        } else {
+            self.weights[0].iter().map(|pull| pull * pull).sum::<f32>().max(f32::EPSILON).into()
+        }
     }
 
     /// Gives each point its rank's weight. The bad ones count as if they had the mean length, or a
@@ -313,12 +343,21 @@ impl Run {
     #[inline(always)]
     fn weigh(&mut self) {
         let n = self.space.dimensions();
+        let [pulls, weights] = &mut self.weights;
+        pulls.fill(0.0);
+        weights.fill(0.0);
         for (rank, &weight) in self.rates.weights.iter().enumerate() {
-            let index = self.ranking.index(rank);
-            self.weights[index] = weight as f32;
+            let (index, weight) = (self.ranking.index(rank), weight as f32);
+            let (pair, normals) = (index / 2, &self.normals[index / 2 * n..]);
+            if index == 0 && self.includes_mean {
+                continue;
+            }
             if weight < 0.0 {
-                let squared_length = products::squared_length(n, &self.normals[index * n..]);
-                self.weights[index] *= n as f32 / (squared_length + f32::EPSILON);
+                weights[pair] +=
+                    weight * n as f32 / (products::row_product(n, normals, normals) + f32::EPSILON);
+            } else {
+                weights[pair] += weight;
+                pulls[pair] += if index % 2 == 0 { weight } else { -weight };
             }
         }
     }

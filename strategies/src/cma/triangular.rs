@@ -16,12 +16,15 @@ pub struct Lower {
     /// Pieces in a column.
     pieces: usize,
     entries: Vec<Piece>,
+    /// Room for what a tile's columns are multiplied by.
+    factors: Vec<[f64; WIDTH]>,
 }
 
 impl Lower {
     pub fn identity(n: usize) -> Self {
         let pieces = n.div_ceil(HEIGHT);
-        let mut matrix = Self { n, pieces, entries: vec![[0.0; HEIGHT]; pieces * pieces * HEIGHT] };
+        let entries = vec![[0.0; HEIGHT]; pieces * pieces * HEIGHT];
+        let mut matrix = Self { n, pieces, entries, factors: vec![[0.0; WIDTH]; n] };
         (0..n).for_each(|index| matrix.column_mut(index)[index] = 1.0);
         matrix
     }
@@ -43,18 +46,13 @@ impl Lower {
         let pieces = self.pieces;
         for first in (0..self.n).step_by(WIDTH) {
             let top = first / HEIGHT;
+            for (factors, column) in
+                self.factors[..first].iter_mut().zip(self.entries.chunks_exact(pieces))
+            {
+                *factors = column[top].as_chunks().0[first % HEIGHT / WIDTH];
+            }
             for piece in top..pieces {
-                let sums: [Piece; WIDTH] = self.combine(
-                    piece,
-                    0..first,
-                    #[inline(always)]
-                    |inner| {
-                        from_fn(|column| {
-                            self.entries[inner * pieces + top]
-                                [first % HEIGHT / WIDTH * WIDTH + column]
-                        })
-                    },
-                );
+                let sums = self.combine(piece, 0, &self.factors[..first]);
                 for (column, sum) in (first..).zip(sums) {
                     add_multiple(&mut self.entries[column * pieces + piece], sum, -1.0);
                 }
@@ -87,17 +85,17 @@ impl Lower {
     pub fn multiply_by(&mut self, other: &Self) {
         let side = self.pieces * HEIGHT;
         for first in (0..self.n).step_by(WIDTH) {
-            let columns: [_; WIDTH] = from_fn(|column| {
-                &other.entries.as_flattened()[(first + column) * side..][..self.n]
-            });
+            for (place, column) in other.entries.as_flattened()[first * side..]
+                .chunks_exact(side)
+                .take(WIDTH)
+                .enumerate()
+            {
+                let pairs = self.factors[first..].iter_mut().zip(&column[first..]);
+                pairs.for_each(|(factors, &entry)| factors[place] = entry);
+            }
             for piece in first / HEIGHT..self.pieces {
-                let inners = first..self.n.min((piece + 1) * HEIGHT);
-                let sums: [Piece; WIDTH] = self.combine(
-                    piece,
-                    inners,
-                    #[inline(always)]
-                    |inner| from_fn(|column| columns[column][inner]),
-                );
+                let end = self.n.min((piece + 1) * HEIGHT);
+                let sums = self.combine(piece, first, &self.factors[first..end]);
                 for (column, sum) in (first..).zip(sums) {
                     self.entries[column * self.pieces + piece] = sum;
                 }
@@ -110,12 +108,7 @@ impl Lower {
     pub fn apply(&self, vector: &mut [f64]) {
         for piece in (0..self.pieces).rev() {
             let end = self.n.min((piece + 1) * HEIGHT);
-            let [sum] = self.combine(
-                piece,
-                0..end,
-                #[inline(always)]
-                |inner| [vector[inner]],
-            );
+            let [sum] = self.combine(piece, 0, vector[..end].as_chunks().0);
             vector[piece * HEIGHT..end].iter_mut().zip(sum).for_each(|(entry, sum)| *entry = sum);
         }
     }
@@ -163,19 +156,20 @@ impl Lower {
         (normalise(longest) * normalise(shortest)).sqrt()
     }
 
-    /// Sums of one piece of the columns `inners`, each with its own factors.
+    /// Sums of one piece of the columns from `first` on, each with its own `factors`.
     #[inline(always)]
     fn combine<const SUMS: usize>(
         &self,
         piece: usize,
-        inners: std::ops::Range<usize>,
-        factors: impl Fn(usize) -> [f64; SUMS],
+        first: usize,
+        factors: &[[f64; SUMS]],
     ) -> [Piece; SUMS] {
         let mut sums = [[0.0; HEIGHT]; SUMS];
-        for inner in inners {
-            let (entries, factors) = (self.entries[inner * self.pieces + piece], factors(inner));
+        for (column, factors) in
+            self.entries[first * self.pieces..].chunks_exact(self.pieces).zip(factors)
+        {
             for sum in 0..SUMS {
-                add_multiple(&mut sums[sum], entries, factors[sum]);
+                add_multiple(&mut sums[sum], column[piece], factors[sum]);
             }
         }
         sums
