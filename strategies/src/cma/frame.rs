@@ -42,8 +42,8 @@ pub struct Extent {
     /// The least and the greatest deviation, roughly as shares of the width.
     pub narrowest: f64,
     pub widest: f64,
-    /// Whether a step still changes some coordinate.
-    pub is_resolved: bool,
+    /// The greatest deviation, in units of its coordinate's last place.
+    pub ulps: f64,
 }
 
 impl Frame {
@@ -147,17 +147,18 @@ impl Frame {
 
     /// `epsilon` is the relative spacing of the numbers that points are rounded to.
     pub fn extent(&self, epsilon: f64) -> Extent {
-        let mut extent = Extent { narrowest: f64::INFINITY, widest: 0.0, is_resolved: false };
+        let mut extent = Extent { narrowest: f64::INFINITY, widest: 0.0, ulps: 0.0 };
         for ((axis, mean), deviation) in self.axes.iter().zip(&self.mean).zip(&self.deviations) {
             if axis.grid == Grid::None {
                 let deviation = deviation.abs();
                 extent.narrowest = deviation.at_most(extent.narrowest);
                 extent.widest = deviation.at_least(extent.widest);
-                extent.is_resolved |= deviation > (0.25 * epsilon * mean.abs()).at_least(NARROWEST);
+                let ulp = (epsilon * mean.abs()).at_least(8.0 * NARROWEST);
+                extent.ulps = (deviation / ulp).at_least(extent.ulps);
             }
         }
         if extent.widest == 0.0 {
-            return Extent { narrowest: 0.0, widest: 0.0, is_resolved: true };
+            return Extent { narrowest: 0.0, widest: 0.0, ulps: f64::INFINITY };
         }
         extent
     }

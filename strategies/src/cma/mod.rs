@@ -143,7 +143,7 @@ impl Strategy for Cma {
         }
         self.run.select(outcomes);
         if self.run.ending().is_some() {
-            self.schedule.note(&self.run, &self.space.axes);
+            self.schedule.note(&self.run, &self.space);
         }
     }
 

@@ -72,6 +72,20 @@ macro_rules! tiled {
     };
 }
 
+/// Repeats `body` for each row of a tile. As a loop, AVX-512 would vectorise it across the rows,
+/// with gathers.
+macro_rules! each_row {
+    ($row:ident, $body:expr) => {
+        each_row!($row, $body, 0 1 2 3 4 5 6 7)
+    };
+    ($row:ident, $body:expr, $($index:literal)*) => {
+        $(if $index < ROWS {
+            let $row = $index % ROWS;
+            $body;
+        })*
+    };
+}
+
 /// How many numbers hold `rows` rows of normals, with the zeros that loops may read after them.
 pub fn padded_length(rows: usize, n: usize) -> usize {
     rows.next_multiple_of(PANEL) * n + LANES
@@ -132,13 +146,12 @@ fn multiply<const ROWS: usize>(n: usize, mut strips: &[Block], normals: &[f32], 
             }
             let mut sums = [Block::ZERO; ROWS];
             for column in 0..length {
-                for row in 0..ROWS {
-                    sums[row].add_product::<ROWS>(strip[column], splat(rows[row][column]));
-                }
+                each_row!(
+                    row,
+                    sums[row].add_product::<ROWS>(strip[column], splat(rows[row][column]))
+                );
             }
-            for row in 0..ROWS {
-                out[(first + row) * width + place] = sums[row];
-            }
+            each_row!(row, out[(first + row) * width + place] = sums[row]);
         }
     }
 }
@@ -205,24 +218,18 @@ fn add_outer_products<const ROWS: usize>(
     for place in 0..width {
         for sample in 0..depth {
             weighted[sample] = packed[place][sample].times(splat(weights[sample]));
+            // Keeps this loop too from being vectorised across its rows.
+            std::hint::black_box(());
         }
         for tile in place * LANES / ROWS..n.div_ceil(ROWS) {
             let (first, factors) = (tile * ROWS, &packed[tile * ROWS / LANES]);
             let mut sums = [Block::ZERO; ROWS];
-            for row in 0..ROWS {
-                sums[row] = sum[(first + row) * width + place];
+            each_row!(row, sums[row] = sum[(first + row) * width + place]);
+            for (&block, factors) in weighted[..depth].iter().zip(factors) {
+                let factors = &factors.0.as_chunks::<ROWS>().0[tile % (LANES / ROWS)];
+                each_row!(row, sums[row].add_product::<ROWS>(block, splat(factors[row])));
             }
-            for sample in 0..depth {
-                for row in 0..ROWS {
-                    sums[row].add_product::<ROWS>(
-                        weighted[sample],
-                        splat(factors[sample].0[first % LANES + row]),
-                    );
-                }
-            }
-            for row in 0..ROWS {
-                sum[(first + row) * width + place] = sums[row];
-            }
+            each_row!(row, sum[(first + row) * width + place] = sums[row]);
         }
     }
 }

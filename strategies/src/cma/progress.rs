@@ -115,14 +115,17 @@ impl Progress {
         }
 
         let idle = self.generations.saturating_sub(self.last_record);
+        let is_idle = idle > self.patience.max(self.generations / 5);
+        // Rounding acts as noise once the shortest axis is down to the last places.
+        let is_unresolved = extent.ulps < if is_idle { 100.0 * elongation } else { 0.25 };
         self.ending = self.ending.or(if self.steady >= self.window && self.scale == 0.0 {
             Some(Ending::Flat)
-        } else if self.steady >= self.window || !extent.is_resolved {
+        } else if self.steady >= self.window || is_unresolved {
             Some(Ending::Converged)
         } else if elongation > WORST_ELONGATION {
             Some(Ending::IllConditioned)
         } else {
-            (idle > self.patience.max(self.generations / 5)).then_some(Ending::Stagnated)
+            is_idle.then_some(Ending::Stagnated)
         });
     }
 

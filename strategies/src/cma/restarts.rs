@@ -4,8 +4,8 @@ use zekit_checkpoint::{Archive, Damage};
 
 use super::progress::Ending;
 use super::rates::{exp, ln};
-use super::run::Run;
-use crate::{Allowance, Axis, Random, Score};
+use super::run::{Run, epsilon};
+use crate::{Allowance, Random, Score, Space};
 
 /// The population grows by at most 2 to this power.
 const MOST_DOUBLINGS: u32 = 9;
@@ -91,25 +91,30 @@ impl Schedule {
     }
 
     /// Takes note of a run that has ended.
-    pub fn note(&mut self, run: &Run, axes: &[Axis]) {
-        let mut place = vec![0.0; axes.len()];
+    pub fn note(&mut self, run: &Run, space: &Space) {
+        let mut place = vec![0.0; space.dimensions()];
         run.centre(&mut place);
+        let (mut distance, mut size) = (0_f64, 0_f64);
+        for ((&a, &b), axis) in place.iter().zip(&self.place).zip(&space.axes) {
+            distance = distance.max((axis.step(a, 0.0) - axis.step(b, 0.0)).abs() / axis.width());
+            size = size.max(a.abs() / axis.width());
+        }
+        // On a steep objective, the last digits of one place give values that are far from alike.
+        let is_same_place = distance <= (1e3 * epsilon(space) * size).min(1e-6);
+
         let (found, best, slack) = (run.best(), self.best, AGREEMENT * run.tolerance());
         let is_near = |a: f64, b: f64, slack: f64| a == b || (a - b).abs() <= slack;
         let agrees = if found.violation > 0.0 {
             is_near(found.violation, best.violation, 1e-6 * found.violation)
         } else {
-            best.violation == 0.0 && is_near(found.value, best.value, slack)
+            best.violation == 0.0 && (is_near(found.value, best.value, slack) || is_same_place)
         };
         let is_witness = u64::from(run.ending() == Some(Ending::Converged));
         if found.beats(best) && !agrees {
             (self.best, self.witnesses, self.fruitless) = (found, is_witness, 0);
             (self.place, self.is_scattered) = (place, false);
         } else {
-            let mut places = place.iter().zip(&self.place).zip(axes);
-            self.is_scattered |= places.any(|((&a, &b), axis)| {
-                (axis.step(a, 0.0) - axis.step(b, 0.0)).abs() > 1e-3 * axis.width()
-            });
+            self.is_scattered |= distance > 1e-3;
             self.witnesses = self.witnesses.saturating_add(is_witness * u64::from(agrees));
             self.fruitless = self.fruitless.saturating_add((!self.is_small).into());
         }

@@ -202,12 +202,12 @@ impl Run {
         // The last generation tries the mean, which is often better than any sample.
         self.has_ended = self.progress.ending.is_some();
         let better = |best: Score, &score: &Score| if score.beats(best) { score } else { best };
-        let epsilon = if self.space.is_single { f32::EPSILON.into() } else { f64::EPSILON };
+
         self.progress.note(&Generation {
             best: outcomes.scores.iter().fold(outcomes.scores[self.ranking.index(0)], better),
             least: self.ranking.merit(0),
             median: self.ranking.merit(population / 2),
-            extent: self.frame.extent(epsilon),
+            extent: self.frame.extent(epsilon(&self.space)),
             elongation: self.elongation(),
         });
 
@@ -361,6 +361,11 @@ impl Run {
             }
         }
     }
+}
+
+/// The relative spacing of the numbers that points are rounded to.
+pub fn epsilon(space: &Space) -> f64 {
+    if space.is_single { f32::EPSILON.into() } else { f64::EPSILON }
 }
 
 /// Turns independent `normals` into `offsets`, in f64.

@@ -64,16 +64,17 @@ impl Lower {
                     return false;
                 }
                 let (done, later) = self.entries.split_at_mut((column + 1) * pieces);
-                let (done, scale) = (&mut done[column * pieces + top..], 1.0 / square.sqrt());
-                done[0] = from_fn(|row| if row < column % HEIGHT { 0.0 } else { done[0][row] });
-                done.iter_mut().for_each(|piece| *piece = piece.map(|entry| entry * scale));
+                let (done, scale) =
+                    (done[column * pieces + top..].as_flattened_mut(), 1.0 / square.sqrt());
+                done[..column % HEIGHT].fill(0.0);
+                done.iter_mut().for_each(|entry| *entry *= scale);
                 for next in column + 1..end {
-                    let factor = -done[0][next % HEIGHT];
-                    for (piece, &done) in
-                        later[(next - column - 1) * pieces + top..].iter_mut().zip(&*done)
-                    {
-                        add_multiple(piece, done, factor);
-                    }
+                    let factor = done[next % HEIGHT];
+                    let entries = later[(next - column - 1) * pieces + top..].as_flattened_mut();
+                    entries
+                        .iter_mut()
+                        .zip(&*done)
+                        .for_each(|(entry, done)| *entry -= factor * done);
                 }
             }
         }

@@ -1,6 +1,7 @@
 //! A search that is saved at any moment goes on exactly as it would have.
 
-use zekit_checkpoint::Archive;
+use safetensors::{Dtype, SafeTensors};
+use zekit_checkpoint::{Archive, Element};
 use zekit_strategies::cma::Covariance;
 use zekit_strategies::{CmaOptions, Space, Strategy};
 
@@ -63,5 +64,42 @@ fn other_options_are_refused_by_name() {
         let mut archive = Archive::from_bytes("optimizer", &bytes).unwrap();
         let refusal = Search::new(&everything(), options).cma.exchange(&mut archive).unwrap_err();
         assert!(refusal.to_string().contains(name), "{refusal}");
+    }
+}
+
+/// Saves `data` again, or else as many copies of `forged`.
+fn resave<T: Element>(archive: &mut Archive, name: &str, data: &[u8], forged: Option<T>) {
+    let values = data.chunks(T::BYTES).map(|bytes| forged.or(T::decode(bytes)).unwrap());
+    archive.vector(name, &mut values.collect()).unwrap();
+}
+
+#[test]
+fn a_forged_state_is_refused_or_harmless() {
+    let mut search =
+        Search::new(&everything(), CmaOptions::default())
+            .until(&objective, 200, |search| search.evaluations > 100);
+    let bytes = saved(&mut search);
+    let tensors = SafeTensors::deserialize(&bytes).unwrap();
+    for target in tensors.names() {
+        for number in [0.0, 1.0, -2.0, f64::MAX, f64::NEG_INFINITY, f64::NAN] {
+            let mut archive = Archive::new("optimizer");
+            for (name, tensor) in tensors.iter() {
+                let (data, forged) = (tensor.data(), (name == target).then_some(number));
+                match tensor.dtype() {
+                    Dtype::F64 => resave(&mut archive, name, data, forged),
+                    Dtype::F32 => resave(&mut archive, name, data, forged.map(|x| x as f32)),
+                    Dtype::U64 => resave(&mut archive, name, data, forged.map(|x| x as u64)),
+                    Dtype::U32 => resave(&mut archive, name, data, forged.map(|x| x as u32)),
+                    Dtype::U8 => resave(&mut archive, name, data, forged.map(|x| x as u8)),
+                    _ => resave(&mut archive, name, data, forged.map(|x| x > 0.0)),
+                }
+            }
+            let (bytes, mut search) =
+                (archive.to_bytes().unwrap(), Search::new(&everything(), CmaOptions::default()));
+            match search.cma.exchange(&mut Archive::from_bytes("optimizer", &bytes).unwrap()) {
+                Ok(()) => _ = search.until(&objective, 500, |search| search.evaluations > 400),
+                Err(refusal) => assert!(refusal.to_string().contains(target), "{refusal}"),
+            }
+        }
     }
 }
