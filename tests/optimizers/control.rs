@@ -61,7 +61,7 @@ fn the_history_is_that_of_the_calls() {
 
 #[test]
 fn a_target_ends_the_first_generation_that_reaches_it() {
-    each_algorithm(&problem("sum(x^2)", 3, -5.0, 5.0), "target=1e-3", |run| {
+    each_algorithm(&problem("sum(abs(x - 1.2)^1.5)", 3, -5.0, 5.0), "target=1e-3", |run| {
         assert_eq!(run.run(), Ok(Stop::Target));
         let [.., before, last] = run.history()[..] else { panic!("{}", report(run)) };
         assert!(before.value > 1e-3 && last.value <= 1e-3);
