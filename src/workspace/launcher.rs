@@ -17,6 +17,9 @@ use crate::{Device, Result};
 const LAUNCH_SECONDS: f64 = 0.1;
 /// A blocking call waits whenever it has added this many launches' worth.
 const LAUNCHES_IN_SLICE: f64 = 2.0;
+/// Repeated work is recorded this many times over, if that will be replayed at least so often.
+const RECORDED: usize = 128;
+const LEAST_REPLAYS: u64 = 4;
 /// More buffers than this in a call, or arguments in a launch, cost an allocation.
 const INLINE: usize = 24;
 
@@ -213,6 +216,32 @@ impl<'a> Launcher<'a> {
             queue.finish(UNTIL_DONE)?;
         }
         Ok(())
+    }
+
+    /// Calls `work`, which costs `each` and always adds the same, `times` times. A blocking call
+    /// records a long series of short ones and replays it, which allocates.
+    pub fn repeat(
+        &mut self,
+        times: u64,
+        each: Cost,
+        mut work: impl FnMut(&mut Launcher<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let (replays, mut left) = (times / RECORDED as u64, times);
+        let pays = replays >= LEAST_REPLAYS && self.fitting(each) >= RECORDED;
+        if pays && matches!(self.sink, Sink::Blocking(_)) {
+            let mut recorder = self.device.recorder();
+            let (sink, stores) =
+                (Sink::Recorder(&mut recorder), (&mut *self.kernels, &mut *self.scratch));
+            let mut inner = Launcher::new(self.device, sink, stores, self.tuning);
+            (inner.buffers, inner.scratch_taken) = (self.buffers.clone(), self.scratch_taken);
+            (0..RECORDED).try_for_each(|_| inner.scoped(&mut work))?;
+            drop(inner);
+            // Each replay waits for the one before it.
+            let recording = recorder.finish()?;
+            (0..replays).try_for_each(|_| self.sink.add(Work::replay(&recording)))?;
+            left %= RECORDED as u64;
+        }
+        (0..left).try_for_each(|_| self.scoped(&mut work))
     }
 
     fn launch_seconds(&self) -> f64 {
