@@ -57,6 +57,9 @@ pub trait FunctionVisitor {
     fn visit<E: Elementary>(self) -> Self::Output;
 }
 
+/// [`Function::Log`] by itself, for native loops that must inline it.
+pub type NaturalLog = log::Log<log::Natural>;
+
 macro_rules! functions {
     ($($name:ident: $implementation:ty, cost $cost:literal, ulps $ulps:literal;)*) => {
         /// The elementary functions. Each has the meaning and special values of its C namesake.
