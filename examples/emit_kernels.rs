@@ -42,6 +42,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             let mut formulas = kernels::of_formulas(device, precision)?;
             formulas.extend(kernels::of_operations(device, precision));
             formulas.extend(kernels::of_distances(device, precision));
+            formulas.extend(kernels::of_nbody(device, precision));
             for (name, kernel) in
                 kernels::of_optimizers(device, precision)?.into_iter().chain(formulas)
             {

@@ -100,6 +100,14 @@ enum zekit_status
      * A wait ran out of time. The work goes on.
      */
     ZEKIT_TIMED_OUT = 14,
+    /**
+     * A checkpoint is damaged, or belongs to another problem or algorithm.
+     */
+    ZEKIT_INVALID_CHECKPOINT = 15,
+    /**
+     * A checkpoint's file could not be read or written.
+     */
+    ZEKIT_FILE_FAILED = 16,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -530,6 +538,156 @@ zekit_status zekit_device_number(const zekit_device *device, const char *propert
 zekit_status zekit_device_free(zekit_device *device);
 
 /**
+ * The distance between every two of `count` points, as `count` rows of `count`. The matrix is
+ * exactly symmetric and, except for "dot", has zeros on its diagonal.
+ *
+ * Each point's `dimensions` coordinates lie together. `element_type`, of the points and the
+ * distances, is "f32" or "f64". `metric` is "euclidean", "sqeuclidean", "manhattan", "cosine" (one
+ * minus the cosine; NaN for a zero vector) or "dot". Close points keep their accuracy however far
+ * they are from the origin.
+ */
+zekit_status zekit_distance_matrix(zekit_workspace *workspace,
+                                   const char *element_type,
+                                   const char *metric,
+                                   size_t dimensions,
+                                   const void *points,
+                                   size_t count,
+                                   void *distances);
+
+/**
+ * As zekit_distance_matrix, for buffers.
+ */
+zekit_status zekit_distance_matrix_buffers(zekit_workspace *workspace,
+                                           const char *element_type,
+                                           const char *metric,
+                                           size_t dimensions,
+                                           const zekit_buffer *points,
+                                           size_t points_offset,
+                                           size_t count,
+                                           zekit_buffer *distances,
+                                           size_t distances_offset);
+
+/**
+ * As zekit_distance_matrix, but only the count*(count - 1)/2 distances above the diagonal, by rows.
+ * That is the order of SciPy's pdist.
+ */
+zekit_status zekit_condensed_distances(zekit_workspace *workspace,
+                                       const char *element_type,
+                                       const char *metric,
+                                       size_t dimensions,
+                                       const void *points,
+                                       size_t count,
+                                       void *distances);
+
+/**
+ * As zekit_condensed_distances, for buffers.
+ */
+zekit_status zekit_condensed_distances_buffers(zekit_workspace *workspace,
+                                               const char *element_type,
+                                               const char *metric,
+                                               size_t dimensions,
+                                               const zekit_buffer *points,
+                                               size_t points_offset,
+                                               size_t count,
+                                               zekit_buffer *distances,
+                                               size_t distances_offset);
+
+/**
+ * As zekit_distance_matrix, from each point of `rows` to each of `columns`.
+ */
+zekit_status zekit_distances_between(zekit_workspace *workspace,
+                                     const char *element_type,
+                                     const char *metric,
+                                     size_t dimensions,
+                                     const void *rows,
+                                     size_t row_count,
+                                     const void *columns,
+                                     size_t column_count,
+                                     void *distances);
+
+/**
+ * As zekit_distances_between, for buffers.
+ */
+zekit_status zekit_distances_between_buffers(zekit_workspace *workspace,
+                                             const char *element_type,
+                                             const char *metric,
+                                             size_t dimensions,
+                                             const zekit_buffer *rows,
+                                             size_t rows_offset,
+                                             size_t row_count,
+                                             const zekit_buffer *columns,
+                                             size_t columns_offset,
+                                             size_t column_count,
+                                             zekit_buffer *distances,
+                                             size_t distances_offset);
+
+/**
+ * The `k` nearest of `points` to each of `queries`, without storing the matrix. `indices` and
+ * `distances` get `k` elements for each query: nearest first, ties to the lower index, and NaN last.
+ * For "dot", the nearest has the largest product. `k` is from 1 to `count`. The rest is as for
+ * zekit_distance_matrix.
+ */
+zekit_status zekit_nearest(zekit_workspace *workspace,
+                           const char *element_type,
+                           const char *metric,
+                           size_t dimensions,
+                           const void *queries,
+                           size_t query_count,
+                           const void *points,
+                           size_t count,
+                           size_t k,
+                           uint32_t *indices,
+                           void *distances);
+
+/**
+ * As zekit_nearest, for buffers.
+ */
+zekit_status zekit_nearest_buffers(zekit_workspace *workspace,
+                                   const char *element_type,
+                                   const char *metric,
+                                   size_t dimensions,
+                                   const zekit_buffer *queries,
+                                   size_t queries_offset,
+                                   size_t query_count,
+                                   const zekit_buffer *points,
+                                   size_t points_offset,
+                                   size_t count,
+                                   size_t k,
+                                   zekit_buffer *indices,
+                                   size_t indices_offset,
+                                   zekit_buffer *distances,
+                                   size_t distances_offset);
+
+/**
+ * As zekit_nearest, for each of `points` among the others. `k` is below `count`.
+ */
+zekit_status zekit_nearest_within(zekit_workspace *workspace,
+                                  const char *element_type,
+                                  const char *metric,
+                                  size_t dimensions,
+                                  const void *points,
+                                  size_t count,
+                                  size_t k,
+                                  uint32_t *indices,
+                                  void *distances);
+
+/**
+ * As zekit_nearest_within, for buffers.
+ */
+zekit_status zekit_nearest_within_buffers(zekit_workspace *workspace,
+                                          const char *element_type,
+                                          const char *metric,
+                                          size_t dimensions,
+                                          const zekit_buffer *points,
+                                          size_t points_offset,
+                                          size_t count,
+                                          size_t k,
+                                          zekit_buffer *indices,
+                                          size_t indices_offset,
+                                          zekit_buffer *distances,
+                                          size_t distances_offset);
+
+/**
  * Compiles an element-wise or reducing kernel from formula text, for any device. `parameters` are
  * declared as in "size n, f32 a, f32 x[n], f32 y[n]", and `formula` is then "y = a*x + y", say.
  * The sizes give each launch its shape. See docs/kernels.md.
@@ -760,6 +918,109 @@ zekit_status zekit_module_native_binary(const zekit_module *module,
  * Frees the handle. Its kernels go on working.
  */
 zekit_status zekit_module_free(zekit_module *module);
+
+/**
+ * Each of `count` bodies' acceleration: the force on it over its mass, which may be 0.
+ *
+ * `element_type` is "f32" or "f64". With `d` from a body to another of mass `m`, and
+ * `s^2 = |d|^2 + softening^2`, the law "gravity" adds `constant*m*d/s^3` in three dimensions, and
+ * "repulsion" adds `-constant*m*d/s^2` in two. `positions` and `accelerations` have a row for each
+ * body. Coincident bodies add nothing. If a position or a mass is not finite, every result is NaN.
+ * `count` is at most 16,777,216.
+ */
+zekit_status zekit_nbody_accelerations(zekit_workspace *workspace,
+                                       const char *element_type,
+                                       const char *law,
+                                       double constant,
+                                       double softening,
+                                       const void *positions,
+                                       const void *masses,
+                                       size_t count,
+                                       void *accelerations);
+
+/**
+ * As zekit_nbody_accelerations, on buffers.
+ */
+zekit_status zekit_nbody_accelerations_buffers(zekit_workspace *workspace,
+                                               const char *element_type,
+                                               const char *law,
+                                               double constant,
+                                               double softening,
+                                               const zekit_buffer *positions,
+                                               size_t positions_offset,
+                                               const zekit_buffer *masses,
+                                               size_t masses_offset,
+                                               size_t count,
+                                               zekit_buffer *accelerations,
+                                               size_t accelerations_offset);
+
+/**
+ * Two doubles, whatever the element type: the kinetic and then the potential energy. `velocities`
+ * is NULL for bodies at rest. The rest is as for zekit_nbody_accelerations.
+ */
+zekit_status zekit_nbody_energy(zekit_workspace *workspace,
+                                const char *element_type,
+                                const char *law,
+                                double constant,
+                                double softening,
+                                const void *positions,
+                                const void *velocities,
+                                const void *masses,
+                                size_t count,
+                                double *energy);
+
+/**
+ * As zekit_nbody_energy, on buffers.
+ */
+zekit_status zekit_nbody_energy_buffers(zekit_workspace *workspace,
+                                        const char *element_type,
+                                        const char *law,
+                                        double constant,
+                                        double softening,
+                                        const zekit_buffer *positions,
+                                        size_t positions_offset,
+                                        const zekit_buffer *velocities,
+                                        size_t velocities_offset,
+                                        const zekit_buffer *masses,
+                                        size_t masses_offset,
+                                        size_t count,
+                                        zekit_buffer *energy,
+                                        size_t energy_offset);
+
+/**
+ * Moves the bodies by `steps` kick-drift-kick steps, each of the time `step`, which may be
+ * negative. Splitting a run into several calls changes no bit. The rest is as for
+ * zekit_nbody_accelerations.
+ */
+zekit_status zekit_nbody_leapfrog(zekit_workspace *workspace,
+                                  const char *element_type,
+                                  const char *law,
+                                  double constant,
+                                  double softening,
+                                  void *positions,
+                                  void *velocities,
+                                  const void *masses,
+                                  size_t count,
+                                  double step,
+                                  uint64_t steps);
+
+/**
+ * As zekit_nbody_leapfrog, on buffers.
+ */
+zekit_status zekit_nbody_leapfrog_buffers(zekit_workspace *workspace,
+                                          const char *element_type,
+                                          const char *law,
+                                          double constant,
+                                          double softening,
+                                          zekit_buffer *positions,
+                                          size_t positions_offset,
+                                          zekit_buffer *velocities,
+                                          size_t velocities_offset,
+                                          const zekit_buffer *masses,
+                                          size_t masses_offset,
+                                          size_t count,
+                                          double step,
+                                          uint64_t steps);
 
 /**
  * Makes an optimizer for the problem as it is now. `algorithm` is "pso", "de", or NULL for the

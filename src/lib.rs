@@ -9,6 +9,7 @@ pub mod elementwise;
 mod error;
 mod fork;
 pub mod logging;
+pub mod nbody;
 pub mod optimize;
 mod platform;
 pub mod primitives;

@@ -78,6 +78,13 @@ fn distance_kernels_are_valid() {
 }
 
 #[test]
+fn nbody_kernels_are_valid() {
+    for (name, kernel) in kernels::of_nbody(&kernels::portable_device(), "f32") {
+        validate(&name, &kernel);
+    }
+}
+
+#[test]
 fn the_catalog_is_valid() {
     for entry in &zekit_kernels::catalog::ENTRIES {
         validate(entry.name, &entry.kernel(text::SUB_GROUP_SIZE));

@@ -12,6 +12,10 @@ WORKLOAD("nearest", nearest_trial, "euclidean", 8192, 32768, 100000,
          "each point's 10 nearest; a variant is METRIC[,f64][,k=N][,queries=N]")
 
 /* N-body */
+WORKLOAD("nbody", nbody_trial, "f32", 16384, 262144, 1000000,
+         "one evaluation of gravity; variants f32, f64, repulsion-f32, energy-f64, ...")
+WORKLOAD("leapfrog", leapfrog_trial, "f32", 1000, 1000, 10000,
+         "100 steps of gravity, or as --generations says")
 
 /* The bound on whatever reads and writes each element once */
 WORKLOAD("copy", copy_trial, "u32", 1 << 24, 1 << 26, 100000000, "a plain copy, for comparison")

@@ -5,5 +5,6 @@
 pub mod catalog;
 pub mod distance;
 pub mod elementwise;
+pub mod nbody;
 pub mod optimize;
 pub mod primitives;

@@ -19,6 +19,7 @@ mod handle;
 mod kernel;
 mod logging;
 mod module;
+mod nbody;
 mod optimizer;
 mod problem;
 mod program;

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 use std::ffi::{CString, c_char};
 
-use zekit::{Device, Error, Result};
+use zekit::nbody::{Force, Law};
+use zekit::{Device, Error, Result, Workspace};
 
 use crate::support::outcome;
 use crate::tour::{tour, without_lending};
-use crate::{DRIVERS, IMPATIENT, SQUARES, child, gpu, search, squares};
+use crate::{DRIVERS, FAULT, IMPATIENT, SQUARES, child, gpu, search, squares};
 
 /// Intel's leak checker would count what a hang or a failed destructor leaves.
 const SETTINGS: [(&str, &str); 2] = [IMPATIENT, ("ZEL_ENABLE_BASIC_LEAK_CHECKER", "0")];
@@ -136,6 +137,24 @@ fn a_hang_of_any_launch_or_copy_ends_in_an_error_and_frees_nothing_in_use() {
             }
         }
     });
+}
+
+/// The stand-in runs nothing behind a hung launch, so only a wait can end these calls early.
+#[test]
+#[ignore = "needs the stand-in"]
+fn hours_of_nbody_work_are_waited_for_in_slices() {
+    let program = child::program(|| {
+        let (device, count) =
+            (gpu().unwrap(), std::env::var("BODIES").unwrap().parse::<usize>().unwrap());
+        let [x, v, m] = [3, 3, 1].map(|it| device.upload(&vec![1.0_f32; it * count]).unwrap());
+        let force = Force { law: Law::Gravity, constant: 1.0, softening: 0.0 };
+        let run = Workspace::shared().nbody_leapfrog::<f32>(force, &x, &v, &m, 1.0, 1 << 40);
+        assert!(matches!(run, Err(Error::DeviceLost(_))), "{run:?}");
+    });
+    for count in ["2", "1000", "1000000"] {
+        let hung = [(FAULT, "hang:Launch:1"), ("BODIES", count)];
+        program.pass("pvc", &[SETTINGS, hung].concat());
+    }
 }
 
 #[test]

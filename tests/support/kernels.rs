@@ -11,7 +11,9 @@ use zekit_compiler::emit::text;
 use zekit_compiler::formula::FormulaError;
 use zekit_compiler::formula::kernel::Interface;
 use zekit_compiler::ir::Kernel;
+use zekit_compiler::trace::Float;
 use zekit_kernels::elementwise::{Plan, Tuning};
+use zekit_kernels::nbody::{Law, direct, energy, mutual, resident};
 
 const RASTRIGIN: &str = "sum(x^2 - 10*cos(2*pi*x) + 10)";
 const FIT: &str = "mean((y - x[0]*exp(-x[1]*y) - tanh(x[2]))^2)";
@@ -143,6 +145,28 @@ pub fn of_operations(device: &Properties, precision: &str) -> Vec<(String, Kerne
     };
     let suits = |kernel: &Kernel| device.atomics_64 || !kernel.uses_atomic_pairs();
     kernels.into_iter().filter(suits).map(|kernel| (kernel.name.to_owned(), kernel)).collect()
+}
+
+/// The N-body kernels for `device` in `f32` or `f64`, each with a name.
+pub fn of_nbody(device: &Properties, precision: &str) -> Vec<(String, Kernel)> {
+    fn of<T: Float>(law: Law, device: &Properties) -> Vec<Kernel> {
+        let mut traces: Vec<fn(Law) -> Kernel> =
+            vec![direct::accelerations::<T>, direct::leap::<T>];
+        traces.extend([energy::potentials::<T>, energy::totals::<T>]);
+        if device.max_group_size >= mutual::ROUND_SIZE {
+            traces.extend([mutual::prepare::<T>, mutual::round::<T>]);
+            traces.extend([mutual::restore::<T>, mutual::leap::<T>]);
+        }
+        let orbits = [2, resident::MAX_BODIES].map(|size| resident::run::<T>((law, size)));
+        traces.into_iter().map(|trace| trace(law)).chain(orbits).collect()
+    }
+    let named = |law: Law| {
+        let kernels =
+            if precision == "f32" { of::<f32>(law, device) } else { of::<f64>(law, device) };
+        let name = move |it: &Kernel| format!("{}-{}-{}", law.name(), it.name, it.group_size);
+        kernels.into_iter().map(move |kernel| (name(&kernel), kernel))
+    };
+    Law::ALL.into_iter().flat_map(named).collect()
 }
 
 /// The passes of some formula kernels for `device` in `f32` or `f64`, each with a name.

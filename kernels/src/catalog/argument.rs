@@ -5,7 +5,7 @@ use zekit_compiler::trace::{self, Memory, Val};
 
 /// The size that counts rows. Every entry has it.
 pub(super) const COUNT: &str = "count";
-/// The size that counts the elements of a row. Every entry has it.
+/// The size that counts the elements of a row, unless they are a fixed number.
 pub(super) const DIMENSIONS: &str = "dimensions";
 
 /// The size of a condensed triangle, which follows from `count`.
@@ -13,7 +13,10 @@ pub(super) const PAIRS: &str = "count*(count - 1)/2";
 
 /// The length of an axis of a shape, given the entry's sizes by name.
 pub(super) fn extent(axis: &str, size: impl Fn(&str) -> u128) -> u128 {
-    if axis == PAIRS { size(COUNT) * size(COUNT).saturating_sub(1) / 2 } else { size(axis) }
+    match axis {
+        PAIRS => size(COUNT) * size(COUNT).saturating_sub(1) / 2,
+        _ => axis.parse().unwrap_or_else(|_| size(axis)),
+    }
 }
 
 /// One argument of an entry.
@@ -34,7 +37,7 @@ pub enum Role {
     Buffer {
         /// Whether it is read, written or both.
         direction: Direction,
-        /// The sizes of its axes, by name. The last axis is contiguous, and nothing is padded.
+        /// The sizes of its axes, as names or numbers. The last is contiguous, and nothing is padded.
         shape: &'static [&'static str],
     },
     /// A `u32` that says how large buffers are.

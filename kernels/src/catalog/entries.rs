@@ -9,7 +9,7 @@ use crate::distance::Layout;
 use crate::optimize::{De, Rule};
 
 /// Every kernel of the catalog.
-pub static ENTRIES: [Entry; 11] = [
+pub static ENTRIES: [Entry; 13] = [
     evaluation("fitness_eval", "The sphere function of each point.", &SPHERE),
     evaluation("rastrigin", "Rastrigin's function of each point.", &RASTRIGIN),
     evaluation("ackley", "Ackley's function of each point.", &ACKLEY),
@@ -81,6 +81,8 @@ pub static ENTRIES: [Entry; 11] = [
         arguments: VECTOR_PAIRS,
         body: Body::Distance(Measure::Dot),
     },
+    super::forces::GRAVITY,
+    super::forces::REPULSION,
 ];
 
 const ROWS: &[&str] = &[COUNT, DIMENSIONS];
@@ -116,11 +118,11 @@ const fn count(least: u32) -> Argument {
     value(COUNT, Role::Size { least, most: u32::MAX }, "How many points there are.")
 }
 
-const fn value(name: &'static str, role: Role, description: &'static str) -> Argument {
+pub(super) const fn value(name: &'static str, role: Role, description: &'static str) -> Argument {
     Argument { name, role, description }
 }
 
-const fn buffer(
+pub(super) const fn buffer(
     name: &'static str,
     direction: Direction,
     shape: &'static [&'static str],

@@ -6,6 +6,7 @@
 mod argument;
 mod distances;
 mod entries;
+mod forces;
 mod functions;
 mod schedule;
 mod updates;
@@ -40,6 +41,7 @@ enum Body {
     Velocity,
     Mutation,
     Distance(distances::Measure),
+    Forces(crate::nbody::Law),
 }
 
 impl Entry {
@@ -57,6 +59,7 @@ impl Entry {
             Body::Velocity => updates::VELOCITY_EQUATION.into(),
             Body::Mutation => updates::MUTATION_EQUATION.into(),
             Body::Distance(measure) => measure.equation().into(),
+            Body::Forces(law) => forces::equation(law),
         }
     }
 
@@ -78,6 +81,7 @@ impl Entry {
                 Body::Velocity => updates::velocity(&inputs),
                 Body::Mutation => updates::mutation(&inputs),
                 Body::Distance(measure) => measure.trace(&inputs, sub_group_size),
+                Body::Forces(law) => forces::trace(law, &inputs),
             }
         })
     }
@@ -114,7 +118,10 @@ impl Entry {
                     let size = |axis| argument::extent(axis, size);
                     let elements: u128 = shape.iter().copied().map(size).product();
                     let spelled = || {
-                        let factors = shape.iter().map(|&axis| format!("{axis} = {}", size(axis)));
+                        let factors = shape.iter().map(|&axis| match axis.parse::<u32>() {
+                            Ok(_) => axis.to_owned(),
+                            Err(_) => format!("{axis} = {}", size(axis)),
+                        });
                         factors.collect::<Vec<_>>().join(" times ")
                     };
                     let need = || format!("`{name}` needs {elements} floats in `{argument}`");
@@ -129,6 +136,9 @@ impl Entry {
                 }
                 _ => {}
             }
+        }
+        if let Body::Forces(_) = self.body {
+            return Ok(forces::groups(size(COUNT) as u32).max(1));
         }
         let [count, dimensions] = [COUNT, DIMENSIONS].map(|name| size(name) as u32);
         let groups = match self.body {
