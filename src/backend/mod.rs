@@ -57,6 +57,8 @@ pub struct Properties {
     pub max_argument_bytes: u32,
     /// Bytes of local memory for one group.
     pub local_memory: u32,
+    /// Bytes in the cache that traced kernels' hints act on, or 0 if they have no effect.
+    pub cache: u32,
     /// Work-items of a traced kernel that can shuffle among themselves: a power of two, at most 32.
     pub sub_group_size: u32,
     /// The sub-group sizes that the hardware has.

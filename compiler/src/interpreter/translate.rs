@@ -187,7 +187,9 @@ impl Translator<'_> {
 
     fn statement(&mut self, statement: &Statement, next: Option<&Statement>) {
         match *statement {
-            Statement::Input { input: Input::LocalId, .. } | Statement::Barrier(_) => {}
+            Statement::Input { input: Input::LocalId, .. }
+            | Statement::Prefetch { .. }
+            | Statement::Barrier(_) => {}
             Statement::Input { result, input } => {
                 self.uniform(result, |this, to| this.steps.push(control::input(input, to)));
             }

@@ -315,6 +315,11 @@ pub enum Statement {
         values: Vec<Operand>,
         is_streaming: bool,
     },
+    /// A hint that an element of a buffer, which must exist, will soon be read by some group.
+    Prefetch {
+        array: ArrayId,
+        index: Operand,
+    },
     /// On a buffer or a local array. `results` is empty if nothing uses them.
     Atomic {
         results: Vec<ValueId>,
@@ -359,6 +364,7 @@ impl Statement {
             Self::Load { results, .. } | Self::Atomic { results, .. } => results,
             Self::Set { .. }
             | Self::Store { .. }
+            | Self::Prefetch { .. }
             | Self::If { .. }
             | Self::Repeat { .. }
             | Self::Barrier(_) => &[],
@@ -377,6 +383,7 @@ impl Statement {
             Self::Philox { arguments, .. } => arguments.to_vec(),
             Self::Set { value, .. }
             | Self::Load { index: value, .. }
+            | Self::Prefetch { index: value, .. }
             | Self::If { condition: value, .. } => vec![*value],
             Self::Store { index, values, .. } | Self::Atomic { index, values, .. } => {
                 [&[*index], &values[..]].concat()

@@ -99,6 +99,7 @@ impl Retrace<'_> {
                 let values = operands[1..].to_vec();
                 Statement::Store { array, index: operands[0], values, is_streaming }
             }
+            Statement::Prefetch { array, .. } => Statement::Prefetch { array, index: operands[0] },
             Statement::Atomic { ref results, op, array, .. } => {
                 let results = results.iter().map(|&result| self.fresh(result)).collect();
                 let values = operands[1..].to_vec();

@@ -97,6 +97,12 @@ impl<T: Numeric> Memory<T> {
         Self { is_streaming: true, ..self }
     }
 
+    /// Asks that an element of a buffer be brought into the cache that all groups share.
+    pub fn prefetch(self, index: Val<u32>) {
+        let prefetch = Statement::Prefetch { array: self.id, index: index.operand() };
+        with_builder(|builder| builder.push(prefetch));
+    }
+
     /// Reads one element.
     pub fn load(self, index: impl Into<Val<u32>>) -> Val<T> {
         self.load_many(index.into(), 1)[0]

@@ -25,7 +25,7 @@ fn sweep(block: &mut Block, read: &[bool], used: &mut [bool]) {
     block.reverse();
     block.retain_mut(|statement| {
         let needed = match statement {
-            Statement::Store { .. } | Statement::Barrier(_) => true,
+            Statement::Store { .. } | Statement::Prefetch { .. } | Statement::Barrier(_) => true,
             Statement::Set { variable, .. } => read[variable.index()],
             Statement::If { then, otherwise, .. } => {
                 sweep(then, read, used);

@@ -22,6 +22,7 @@ pub mod attribute {
     pub const MAX_GRID_DIMS: [u32; 3] = [5, 6, 7];
     pub const MULTIPROCESSOR_COUNT: u32 = 16;
     pub const INTEGRATED: u32 = 18;
+    pub const L2_CACHE_SIZE: u32 = 38;
     pub const COMPUTE_CAPABILITY_MAJOR: u32 = 75;
     pub const COMPUTE_CAPABILITY_MINOR: u32 = 76;
     pub const MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: u32 = 97;

@@ -191,6 +191,7 @@ impl Questions {
             f16: has("cl_khr_fp16"),
             atomics_64: has("cl_khr_int64_base_atomics"),
             has_forward_progress: false,
+            cache: 0,
             formats: spirv_version
                 .map(|_| Format::Spirv)
                 .into_iter()

@@ -138,6 +138,11 @@ impl Emitter<'_> {
         (0..).zip(values.chunks(16 / array.element.size())).map(transfer).collect()
     }
 
+    pub(super) fn prefetch(&mut self, id: ArrayId, index: Operand) {
+        let (space, register, offset) = self.address(id, index);
+        put!(self, "prefetch.{space}.L2 [{register}+{offset}];");
+    }
+
     pub(super) fn atomic(
         &mut self,
         op: Atomic,

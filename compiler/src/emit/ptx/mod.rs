@@ -199,6 +199,7 @@ impl Emitter<'_> {
                     put!(self, "ld.{kind} {values}, {address};");
                 }
             }
+            Statement::Prefetch { array, index } => self.prefetch(array, index),
             Statement::Store { array, index, is_streaming, .. } => {
                 for (kind, address, values) in
                     self.transfers(array, index, is_streaming, &operands[1..])

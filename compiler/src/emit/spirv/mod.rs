@@ -126,6 +126,7 @@ impl Emitter<'_> {
                 self.out.store(shape, self.variables[variable.index()], value);
             }
             Statement::Load { ref results, array, index, .. } => self.load(results, array, index),
+            Statement::Prefetch { .. } => {}
             Statement::Store { array, index, ref values, .. } => self.store(array, index, values),
             Statement::If { condition, ref then, ref otherwise } => {
                 self.branch(condition, then, otherwise);

@@ -166,6 +166,7 @@ impl<D: Dialect> Printer<'_, D> {
                 self.line(format!("m{} = {};", variable.0, Self::operand(value)));
             }
             Statement::Load { ref results, array, index, .. } => self.load(results, array, index),
+            Statement::Prefetch { .. } => {}
             Statement::Store { array, index, ref values, .. } => self.store(array, index, values),
             Statement::If { condition, ref then, ref otherwise } => {
                 self.nested(format!("if ({})", Self::operand(condition)), then);
