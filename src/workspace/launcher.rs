@@ -106,6 +106,11 @@ impl<'a> Launcher<'a> {
         self.device.properties()
     }
 
+    /// Whether a group may wait for one that started before it.
+    pub fn may_wait(&self) -> bool {
+        self.properties().has_forward_progress && !self.tuning.never_wait
+    }
+
     /// Whether the CPU's interpreter runs the kernels.
     pub fn is_interpreted(&self) -> bool {
         self.device.cores().is_some()
@@ -119,6 +124,17 @@ impl<'a> Launcher<'a> {
         trace: fn(K) -> ir::Kernel,
     ) -> Result<Kernel> {
         self.kernels.get(self.device, key, trace)
+    }
+
+    /// The bytes that `make` makes of `key`, for kernels to read. The last few tables are kept.
+    pub fn table<K: Clone + PartialEq + Send + 'static>(
+        &mut self,
+        key: K,
+        make: fn(K) -> Result<Vec<u8>>,
+    ) -> Result<Span> {
+        let buffer = self.kernels.table(self.device, key, make)?;
+        let bytes = buffer.bytes();
+        Ok(self.span(buffer, 0, bytes, 1))
     }
 
     /// One more array for this call, in a buffer of its own. It holds whatever it held before.

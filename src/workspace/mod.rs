@@ -64,6 +64,8 @@ enum Destination<'a> {
 pub struct Tuning {
     /// Run the GPU's kernels on the CPU too, instead of native code.
     pub interpret: bool,
+    /// Use only kernels whose groups never wait for each other, whatever the device allows.
+    pub never_wait: bool,
     /// The most groups in a launch, if fewer than the device allows.
     pub max_groups: Option<u32>,
     /// How long a launch should take at most.

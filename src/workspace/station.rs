@@ -145,7 +145,8 @@ impl Stations {
     }
 
     pub fn bytes(&self) -> usize {
-        let bytes = |station: &Station| station.scratch.bytes() + station.staging.bytes();
+        let bytes =
+            |it: &Station| it.scratch.bytes() + it.staging.bytes() + it.kernels.table_bytes();
         self.0.lock().map_or(0, |idle| idle.iter().map(bytes).sum())
     }
 
