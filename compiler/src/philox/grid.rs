@@ -19,11 +19,7 @@ pub struct Grid {
 impl Grid {
     /// Room for `calls` calls in rows of `columns`.
     pub fn new(level: Level, columns: usize, calls: usize) -> Self {
-        let lanes =
-            if matches!(level, Level::Baseline) { 1 } else { level.vector_bytes() as usize / 8 };
-        // Unpacking a vector gives its even lanes first, so those make the earlier calls.
-        let calls = (0..calls.next_multiple_of(UNIT))
-            .map(|at| at / lanes * lanes + at % lanes / 2 + at % lanes % 2 * (lanes / 2));
+        let calls = (0..calls.next_multiple_of(UNIT)).map(|at| call_of_lane(level, at));
         let offsets = [
             calls.clone().map(|call| (call % columns) as u64).collect(),
             calls.clone().map(|call| (call / columns) as u64).collect(),
@@ -33,25 +29,68 @@ impl Grid {
 
     /// The words of the first `calls` calls, row by row, from the grid whose corner is `counter`.
     pub fn fill(&mut self, counter: [u32; 4], key: [u32; 2], calls: usize) -> &[[u32; 4]] {
-        let (out, key) = (&mut self.words[..calls.next_multiple_of(UNIT)], key.map(Wrapping));
-        let offsets = [&self.offsets[0][..out.len()], &self.offsets[1][..out.len()]];
-        match self.level {
-            Level::Baseline => {
-                let [a, b, c, d] = counter.map(Wrapping);
-                for ((out, &column), &row) in out.iter_mut().zip(offsets[0]).zip(offsets[1]) {
-                    let counter = [a + Wrapping(column as u32), b + Wrapping(row as u32), c, d];
-                    *out = philox(counter, key).map(|word| word.0);
-                }
-            }
-            // SAFETY: the level holds proof that the CPU has these instructions.
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx2(_) => unsafe { avx2::fill(counter, offsets, key, out) },
-            // SAFETY: as above.
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx512(_) => unsafe { avx512::fill(counter, offsets, key, out) },
-        }
-        &self.words[..calls]
+        let offsets = [&self.offsets[0][..], &self.offsets[1][..]];
+        fill(self.level, counter, offsets, key, &mut self.words, calls)
     }
+}
+
+/// A [`Grid`] of one short row, which allocates nothing.
+pub struct Row {
+    level: Level,
+    columns: [u64; Self::CALLS],
+    words: [[u32; 4]; Self::CALLS],
+}
+
+impl Row {
+    /// How many calls it has room for.
+    pub const CALLS: usize = 4 * UNIT;
+
+    /// A row that is filled with the instructions of `level`.
+    pub fn new(level: Level) -> Self {
+        let columns = std::array::from_fn(|at| call_of_lane(level, at) as u64);
+        Self { level, columns, words: [[0; 4]; Self::CALLS] }
+    }
+
+    /// As [`Grid::fill`].
+    pub fn fill(&mut self, counter: [u32; 4], key: [u32; 2], calls: usize) -> &[[u32; 4]] {
+        fill(self.level, counter, [&self.columns, &[0; Self::CALLS]], key, &mut self.words, calls)
+    }
+}
+
+/// Unpacking a vector gives its even lanes first, so those make the earlier calls.
+fn call_of_lane(level: Level, at: usize) -> usize {
+    let lanes =
+        if matches!(level, Level::Baseline) { 1 } else { level.vector_bytes() as usize / 8 };
+    let lane = at & (lanes - 1);
+    at - lane + lane / 2 + lane % 2 * (lanes / 2)
+}
+
+fn fill<'a>(
+    level: Level,
+    counter: [u32; 4],
+    offsets: [&[u64]; 2],
+    key: [u32; 2],
+    words: &'a mut [[u32; 4]],
+    calls: usize,
+) -> &'a [[u32; 4]] {
+    let (out, key) = (&mut words[..calls.next_multiple_of(UNIT)], key.map(Wrapping));
+    let offsets = [&offsets[0][..out.len()], &offsets[1][..out.len()]];
+    match level {
+        Level::Baseline => {
+            let [a, b, c, d] = counter.map(Wrapping);
+            for ((out, &column), &row) in out.iter_mut().zip(offsets[0]).zip(offsets[1]) {
+                let counter = [a + Wrapping(column as u32), b + Wrapping(row as u32), c, d];
+                *out = philox(counter, key).map(|word| word.0);
+            }
+        }
+        // SAFETY: the level holds proof that the CPU has these instructions.
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx2(_) => unsafe { avx2::fill(counter, offsets, key, out) },
+        // SAFETY: as above.
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx512(_) => unsafe { avx512::fill(counter, offsets, key, out) },
+    }
+    &words[..calls]
 }
 
 /// Keeps each word in the low half of a 64-bit lane, where x86 multiplies. Compilers instead pack

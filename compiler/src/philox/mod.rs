@@ -4,7 +4,7 @@ mod distributions;
 mod grid;
 
 pub use distributions::{normal, per_call, uniform};
-pub use grid::Grid;
+pub use grid::{Grid, Row};
 
 use crate::number::Word;
 
