@@ -41,6 +41,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         for precision in &["f32", "f64"][..1 + usize::from(device.f64)] {
             let mut formulas = kernels::of_formulas(device, precision)?;
             formulas.extend(kernels::of_operations(device, precision));
+            formulas.extend(kernels::of_primitives(device, precision));
             formulas.extend(kernels::of_distances(device, precision));
             formulas.extend(kernels::of_nbody(device, precision));
             for (name, kernel) in

@@ -1109,6 +1109,216 @@ zekit_status zekit_optimizer_state(const zekit_optimizer *optimizer,
 zekit_status zekit_optimizer_free(zekit_optimizer *optimizer);
 
 /**
+ * Reduces `count` values to one `result`. `operation` is "sum", "min" or "max", whose result is an
+ * element, or "argmin" or "argmax", whose result is a uint64_t: the lowest index of that element.
+ *
+ * Integer sums wrap, and float sums have the same bits on every device. Any NaN is the minimum and
+ * the maximum, and -0 is below +0. With no values the sum is 0, the minimum is the type's greatest
+ * number and the maximum its least, and an index is refused.
+ */
+zekit_status zekit_reduce(zekit_workspace *workspace,
+                          const char *operation,
+                          const char *element_type,
+                          const void *values,
+                          size_t count,
+                          void *result);
+
+/**
+ * As zekit_reduce, on buffers.
+ */
+zekit_status zekit_reduce_buffers(zekit_workspace *workspace,
+                                  const char *operation,
+                                  const char *element_type,
+                                  const zekit_buffer *values,
+                                  size_t values_offset,
+                                  size_t count,
+                                  zekit_buffer *result,
+                                  size_t result_offset);
+
+/**
+ * The running sums of `count` values. It can work in place. `prefix` is "inclusive", or "exclusive"
+ * for the same sums one place later, after a 0.
+ *
+ * Integers wrap. Floats have the same bits on every device, and never decrease unless a value is
+ * negative.
+ */
+zekit_status zekit_scan(zekit_workspace *workspace,
+                        const char *prefix,
+                        const char *element_type,
+                        const void *values,
+                        size_t count,
+                        void *sums);
+
+/**
+ * As zekit_scan, on buffers.
+ */
+zekit_status zekit_scan_buffers(zekit_workspace *workspace,
+                                const char *prefix,
+                                const char *element_type,
+                                const zekit_buffer *values,
+                                size_t values_offset,
+                                size_t count,
+                                zekit_buffer *sums,
+                                size_t sums_offset);
+
+/**
+ * Copies the values whose flags are not 0 to the start of `kept`, in order, and sets `kept_count`.
+ * `flag_type` is "u8" or "u32". `kept` has room for all `count` values, which must take under 16 GiB,
+ * and the rest of it may hold anything afterwards.
+ */
+zekit_status zekit_compact(zekit_workspace *workspace,
+                           const char *element_type,
+                           const void *values,
+                           const char *flag_type,
+                           const void *flags,
+                           size_t count,
+                           void *kept,
+                           uint64_t *kept_count);
+
+/**
+ * As zekit_compact, on buffers. The count is a uint64_t in a buffer too, so nothing need wait for it.
+ */
+zekit_status zekit_compact_buffers(zekit_workspace *workspace,
+                                   const char *element_type,
+                                   const zekit_buffer *values,
+                                   size_t values_offset,
+                                   const char *flag_type,
+                                   const zekit_buffer *flags,
+                                   size_t flags_offset,
+                                   size_t count,
+                                   zekit_buffer *kept,
+                                   size_t kept_offset,
+                                   zekit_buffer *kept_count,
+                                   size_t kept_count_offset);
+
+/**
+ * As zekit_compact, keeping the indices of the flags that are not 0.
+ */
+zekit_status zekit_compact_indices(zekit_workspace *workspace,
+                                   const char *flag_type,
+                                   const void *flags,
+                                   size_t count,
+                                   uint32_t *indices,
+                                   uint64_t *kept_count);
+
+/**
+ * As zekit_compact_indices, on buffers.
+ */
+zekit_status zekit_compact_indices_buffers(zekit_workspace *workspace,
+                                           const char *flag_type,
+                                           const zekit_buffer *flags,
+                                           size_t flags_offset,
+                                           size_t count,
+                                           zekit_buffer *indices,
+                                           size_t indices_offset,
+                                           zekit_buffer *kept_count,
+                                           size_t kept_count_offset);
+
+/**
+ * Counts values in `bin_count` equal bins from `low` to `high`, as NumPy's histogram does. A bin has
+ * its lower edge, and the last its upper one too. NaN and values outside are not counted.
+ */
+zekit_status zekit_histogram(zekit_workspace *workspace,
+                             const char *element_type,
+                             const void *values,
+                             size_t count,
+                             double low,
+                             double high,
+                             uint64_t *counts,
+                             size_t bin_count);
+
+/**
+ * As zekit_histogram, on buffers. Each count is a uint64_t.
+ */
+zekit_status zekit_histogram_buffers(zekit_workspace *workspace,
+                                     const char *element_type,
+                                     const zekit_buffer *values,
+                                     size_t values_offset,
+                                     size_t count,
+                                     double low,
+                                     double high,
+                                     zekit_buffer *counts,
+                                     size_t counts_offset,
+                                     size_t bin_count);
+
+/**
+ * Fills `count` values of type "f32" or "f64" uniformly from `low` up to, but not including, `high`.
+ *
+ * Value i is number `position` + i of the seed's sequence, with the same bits on every device. So
+ * an array can be filled in parts, and advancing `position` by `count` gives fresh numbers.
+ */
+zekit_status zekit_random_uniform(zekit_workspace *workspace,
+                                  const char *element_type,
+                                  void *values,
+                                  size_t count,
+                                  double low,
+                                  double high,
+                                  uint64_t seed,
+                                  uint64_t position);
+
+/**
+ * As zekit_random_uniform, on buffers.
+ */
+zekit_status zekit_random_uniform_buffers(zekit_workspace *workspace,
+                                          const char *element_type,
+                                          zekit_buffer *values,
+                                          size_t values_offset,
+                                          size_t count,
+                                          double low,
+                                          double high,
+                                          uint64_t seed,
+                                          uint64_t position);
+
+/**
+ * As zekit_random_uniform, from a normal distribution.
+ */
+zekit_status zekit_random_normal(zekit_workspace *workspace,
+                                 const char *element_type,
+                                 void *values,
+                                 size_t count,
+                                 double mean,
+                                 double deviation,
+                                 uint64_t seed,
+                                 uint64_t position);
+
+/**
+ * As zekit_random_normal, on buffers.
+ */
+zekit_status zekit_random_normal_buffers(zekit_workspace *workspace,
+                                         const char *element_type,
+                                         zekit_buffer *values,
+                                         size_t values_offset,
+                                         size_t count,
+                                         double mean,
+                                         double deviation,
+                                         uint64_t seed,
+                                         uint64_t position);
+
+/**
+ * As zekit_random_uniform, for the four integer types. `range` points to two elements on the host,
+ * the least and the greatest to give, or is NULL for all that the type has.
+ */
+zekit_status zekit_random_integers(zekit_workspace *workspace,
+                                   const char *element_type,
+                                   void *values,
+                                   size_t count,
+                                   const void *range,
+                                   uint64_t seed,
+                                   uint64_t position);
+
+/**
+ * As zekit_random_integers, on buffers.
+ */
+zekit_status zekit_random_integers_buffers(zekit_workspace *workspace,
+                                           const char *element_type,
+                                           zekit_buffer *values,
+                                           size_t values_offset,
+                                           size_t count,
+                                           const void *range,
+                                           uint64_t seed,
+                                           uint64_t position);
+
+/**
  * Makes an empty problem.
  */
 zekit_status zekit_problem_new(zekit_problem **problem);

@@ -70,6 +70,14 @@ fn atomics_collectives_and_open_loops_are_valid_unless_they_are_wide() {
 }
 
 #[test]
+fn the_primitives_are_valid() {
+    for (name, kernel) in kernels::of_primitives(&kernels::portable_device(), "f32") {
+        assert!(kernel.local_bytes() <= kernels::portable_device().local_memory as usize, "{name}");
+        validate(&name, &kernel);
+    }
+}
+
+#[test]
 fn distance_kernels_are_valid() {
     for (name, kernel) in kernels::of_distances(&kernels::portable_device(), "f32") {
         assert!(kernel.local_bytes() <= kernels::portable_device().local_memory as usize, "{name}");

@@ -2,6 +2,14 @@
  * by default; the count on the CPU, on a GPU, and at the end of a sweep; and a line of help. */
 
 /* Primitives */
+WORKLOAD("scan", scan_trial, "u32 f32", 1 << 24, 1 << 26, 100000000, "inclusive prefix sums")
+WORKLOAD("reduce", reduce_trial, "u32 f32", 1 << 24, 1 << 26, 100000000, "a sum")
+WORKLOAD("argmax", argmax_trial, "f32", 1 << 24, 1 << 26, 100000000, "the place of the greatest")
+WORKLOAD("compact", compact_trial, "u32", 1 << 24, 1 << 26, 100000000, "keeps half, by byte flags")
+WORKLOAD("histogram", histogram_trial, "256 1000000", 1 << 24, 1 << 26, 100000000,
+         "f32 in so many bins")
+WORKLOAD("uniform", uniform_trial, "f32", 1 << 24, 1 << 26, 100000000, "a random fill")
+WORKLOAD("normal", normal_trial, "f32", 1 << 24, 1 << 26, 100000000, "a random fill")
 
 /* Sorting */
 

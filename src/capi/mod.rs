@@ -21,6 +21,7 @@ mod logging;
 mod module;
 mod nbody;
 mod optimizer;
+mod primitives;
 mod problem;
 mod program;
 mod queue;

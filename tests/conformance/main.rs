@@ -12,6 +12,7 @@ mod formulas;
 mod nbody;
 mod operations;
 mod optimizers;
+mod primitives;
 mod runtime;
 #[path = "../support/mod.rs"]
 mod support;

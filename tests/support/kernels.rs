@@ -2,6 +2,8 @@
 
 #[path = "operations.rs"]
 mod operations;
+#[path = "primitive_kernels.rs"]
+mod primitive_kernels;
 
 use std::ops::ControlFlow;
 
@@ -14,6 +16,8 @@ use zekit_compiler::ir::Kernel;
 use zekit_compiler::trace::Float;
 use zekit_kernels::elementwise::{Plan, Tuning};
 use zekit_kernels::nbody::{Law, direct, energy, mutual, resident};
+
+pub use primitive_kernels::of_primitives;
 
 const RASTRIGIN: &str = "sum(x^2 - 10*cos(2*pi*x) + 10)";
 const FIT: &str = "mean((y - x[0]*exp(-x[1]*y) - tanh(x[2]))^2)";

@@ -95,13 +95,13 @@ fn declared<R: Copy + PartialEq, V: Copy>(
 }
 
 /// The float whose encoding is `bits`.
-pub(super) fn decode<T: Float>(bits: Long) -> Val<T> {
+pub(crate) fn decode<T: Float>(bits: Long) -> Val<T> {
     let [low, high] = [bits.low, bits.high].map(Val::<T>::widen);
     Val::from_bits(if T::IS_DOUBLE { high << 32 | low } else { low })
 }
 
 /// The inverse of [`decode`].
-pub(super) fn encode<T: Float>(value: Val<T>) -> Long {
+pub(crate) fn encode<T: Float>(value: Val<T>) -> Long {
     let high = if T::IS_DOUBLE { Val::<T>::low_word(value.to_bits() >> 32) } else { 0.into() };
     Long { low: Val::<T>::low_word(value.to_bits()), high }
 }

@@ -15,6 +15,7 @@ use zekit_compiler::trace::{self, Float, Team};
 
 use arguments::Arguments;
 pub use arguments::{BufferRole, Half, WordRole};
+pub(crate) use arguments::{decode, encode};
 
 /// Up to this many items, and sizes up to this, indices and their sums are computed in 32 bits.
 /// No launch of one kernel covers more.
