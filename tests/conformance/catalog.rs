@@ -192,6 +192,38 @@ fn a_mutant_comes_from_three_other_rows() {
     }
 }
 
+#[test]
+fn a_covariance_follows_its_equation_and_stays_symmetric() {
+    let rates = [0.8_f32, 0.05, 0.15];
+    let kernels: Vec<_> = devices().iter().map(|it| load(it, "cmaes_covariance_update")).collect();
+    for (count, dimensions) in [(0, 2), (1, 1), (7, 3), (19, 33), (64, 102)] {
+        let [steps, weights, path] = [(1, count * dimensions), (2, count), (3, dimensions)]
+            .map(|(seed, length)| numbers(seed, length));
+        let n = dimensions as usize;
+        let old: Vec<_> = (0..n * n).map(|at| 1.0 / (1 + at / n + at % n) as f32).collect();
+        let words = [&[count, dimensions][..], &rates.map(f32::to_bits)].concat();
+        let next = |kernel| run(kernel, [&old, &steps, &weights, &path], &words)[0].clone();
+        let found = next(&kernels[0]);
+        for (i, j) in (0..n * n).map(|at| (at / n, at % n)) {
+            let product = |row: &[f32]| f64::from(row[i]) * f64::from(row[j]);
+            let terms = steps
+                .chunks(n)
+                .zip(&weights)
+                .map(|(step, &weight)| f64::from(weight) * product(step));
+            let parts = [f64::from(old[i * n + j]), product(&path), terms.sum()];
+            let expected = parts.iter().zip(rates).map(|(part, rate)| part * f64::from(rate)).sum();
+            assert_near(
+                found[i * n + j],
+                expected,
+                f64::from(count + 1),
+                &format!("({i}, {j}) of {n}"),
+            );
+            assert_eq!(found[i * n + j], found[j * n + i]);
+        }
+        kernels.iter().for_each(|it| assert!(next(it) == found, "{}", label(it.device())));
+    }
+}
+
 /// The kernel, from its name and from its bytes.
 fn both_ways(device: &Device, name: &str) -> [Kernel; 2] {
     let bytes = catalog::spirv(name, Some("bmg-g21")).unwrap();

@@ -9,7 +9,7 @@ use crate::distance::Layout;
 use crate::optimize::{De, Rule};
 
 /// Every kernel of the catalog.
-pub static ENTRIES: [Entry; 13] = [
+pub static ENTRIES: [Entry; 14] = [
     evaluation("fitness_eval", "The sphere function of each point.", &SPHERE),
     evaluation("rastrigin", "Rastrigin's function of each point.", &RASTRIGIN),
     evaluation("ackley", "Ackley's function of each point.", &ACKLEY),
@@ -46,6 +46,22 @@ pub static ENTRIES: [Entry; 13] = [
             STEP,
         ],
         body: Body::Mutation,
+    },
+    Entry {
+        name: "cmaes_covariance_update",
+        description: "The rank-one and rank-mu update of CMA-ES's covariance matrix.",
+        arguments: &[
+            buffer("covariance", InOut, &[DIMENSIONS, DIMENSIONS], "It stays exactly symmetric."),
+            buffer("steps", In, ROWS, "Each point less the old mean, over the step size."),
+            buffer("weights", In, &[COUNT], "Each step's weight; negative in an active update."),
+            buffer("path", In, &[DIMENSIONS], "The evolution path."),
+            count(0),
+            ROW_LENGTH,
+            value("retention", Role::Float, "Usually 1 - rank_one - rank_mu*sum(weights)."),
+            value("rank_one", Role::Float, "The rate of learning from the path."),
+            value("rank_mu", Role::Float, "The rate of learning from the steps."),
+        ],
+        body: Body::Covariance,
     },
     Entry {
         name: "pairwise_distance",

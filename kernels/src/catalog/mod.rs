@@ -4,6 +4,7 @@
 //! among themselves, so the result is the same however many are launched.
 
 mod argument;
+mod covariance;
 mod distances;
 mod entries;
 mod forces;
@@ -40,6 +41,7 @@ enum Body {
     Evaluation(&'static TestFunction),
     Velocity,
     Mutation,
+    Covariance,
     Distance(distances::Measure),
     Forces(crate::nbody::Law),
 }
@@ -58,6 +60,7 @@ impl Entry {
             }
             Body::Velocity => updates::VELOCITY_EQUATION.into(),
             Body::Mutation => updates::MUTATION_EQUATION.into(),
+            Body::Covariance => covariance::EQUATION.into(),
             Body::Distance(measure) => measure.equation().into(),
             Body::Forces(law) => forces::equation(law),
         }
@@ -80,6 +83,7 @@ impl Entry {
                 Body::Evaluation(function) => function.trace(&inputs, sub_group_size),
                 Body::Velocity => updates::velocity(&inputs),
                 Body::Mutation => updates::mutation(&inputs),
+                Body::Covariance => covariance::update(&inputs),
                 Body::Distance(measure) => measure.trace(&inputs, sub_group_size),
                 Body::Forces(law) => forces::trace(law, &inputs),
             }
@@ -143,6 +147,7 @@ impl Entry {
         let [count, dimensions] = [COUNT, DIMENSIONS].map(|name| size(name) as u32);
         let groups = match self.body {
             Body::Velocity => schedule::groups_for_elements(count * dimensions),
+            Body::Covariance => covariance::groups(dimensions),
             Body::Distance(measure) => measure.groups(count, dimensions),
             _ => schedule::groups_for_rows(count, dimensions),
         };

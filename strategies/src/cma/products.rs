@@ -272,10 +272,10 @@ pub fn orthogonalise(n: usize, rows: usize, normals: &mut [f32]) {
         for first in (0..n).step_by(LANES) {
             let mut block = Block::at(normals, start + first);
             let mut change = block.times(splat(scale - 1.0));
-            for earlier in 0..row {
+            for (earlier, share) in shares[..row].iter().enumerate() {
                 change.add_product::<0>(
                     Block::at(normals, earlier * n + first),
-                    splat(-scale * shares[earlier]),
+                    splat(-scale * share),
                 );
             }
             block.add_product::<0>(change, Block::first_lanes(LANES.min(n - first)));

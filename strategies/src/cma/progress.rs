@@ -88,8 +88,8 @@ impl Progress {
         let &Generation { best, least, median, extent, elongation } = generation;
         self.generations = self.generations.saturating_add(1);
         if self.scale == 0.0 {
-            // Of a NaN and a number, `max` and `min` give the number.
-            self.scale = (median - least).max((least - self.band[0]).abs()).max(0.0).min(1.0);
+            let difference = (median - least).max((least - self.band[0]).abs());
+            self.scale = if difference > 0.0 { difference.min(1.0) } else { 0.0 };
         }
         let is_narrow = extent.narrowest < NARROW * elongation;
         let tolerance = if is_narrow { self.tolerance(least) } else { 0.0 };

@@ -8,13 +8,15 @@ use zekit_strategies::{Outcomes, Score, Space};
 
 use crate::{rastrigin, rosenbrock, space, sphere};
 
+type Function<'a> = &'a dyn Fn(&[f64]) -> f64;
+
 /// The evaluations of those runs that reach 1e-8, fewest first.
 fn successes(
     level: Level,
     n: usize,
     population: usize,
     seeds: u64,
-    objective: &dyn Fn(&[f64]) -> f64,
+    objective: Function,
 ) -> Vec<usize> {
     let run = |seed| {
         let (space, mean) =
@@ -57,7 +59,7 @@ fn quadratic(n: usize, is_turned: bool, power: impl Fn(usize) -> f64) -> impl Fn
 
 fn compare(level: Level, n: usize, medians: [usize; 6]) {
     let graded = |axis| axis as f64 / (n - 1) as f64;
-    let objectives: [(_, &dyn Fn(&[f64]) -> f64); 6] = [
+    let objectives: [(_, Function); 6] = [
         ("sphere", &sphere),
         ("ellipsoid", &quadratic(n, false, graded)),
         ("rotated", &quadratic(n, true, graded)),
