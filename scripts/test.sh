@@ -336,7 +336,7 @@ suite_c_drivers() {
   with_pocl "$bin/run-c-programs.sh" opencl
   export ZEKIT_DEVICE=level-zero
   # The stand-in counts objects left at exit as leaks, so the tests that leave some are not for it.
-  for program in "$bin"/example-* "$bin"/test-runtime_{arguments,fork,lifetimes,modules,threads}; do
+  for program in "$bin"/example-* "$bin"/test-{runtime_{arguments,fork,lifetimes,modules,threads},workspace}; do
     echo "$program"
     scripts/with-stand-in.sh pvc "$program" >/dev/null
   done
