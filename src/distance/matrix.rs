@@ -1,8 +1,10 @@
 //! Stores every distance.
 
+use std::ops::Range;
+
 use zekit_kernels::distance::{self, Layout};
 
-use super::pairs::{Pairs, REACH};
+use super::pairs::{Pairs, REACH, Staged};
 use super::{Coordinate, native};
 use crate::Result;
 use crate::runtime::Properties;
@@ -34,6 +36,27 @@ impl<T: Coordinate> Matrix<T> {
             && large.tiles([rows, columns]) >= 4 * u64::from(device.compute_units);
         if is_large_better { large } else { shape(4, piece) }
     }
+
+    /// Stores some rows, from element `start` of `distances`.
+    pub fn store_band(
+        &self,
+        launcher: &mut Launcher<'_>,
+        sets: &Staged,
+        rows: Range<usize>,
+        (distances, start): (Span, usize),
+    ) -> Result<()> {
+        let (shape, width) = (self.shape(launcher.properties()), self.pairs.counts[1]);
+        let columns = if self.is_condensed { rows.start..width } else { 0..width };
+        let mut arguments = sets.arguments([&rows, &columns]);
+        arguments.add_span(launcher, distances, start);
+        arguments.add_words([if self.pairs.is_one { rows.start } else { width }]);
+        let area = f64::from(shape.tile.size()[0].pow(2));
+        let each =
+            self.pairs.cost(area, if shape.layout == Layout::Mirrored { 2.0 * area } else { area });
+        let kernel = launcher.kernel(shape, |shape| shape.kernel::<T>())?;
+        let tiles = shape.tiles([rows.len() as u64, columns.len() as u64]);
+        arguments.launch(launcher, &kernel, tiles as usize, each)
+    }
 }
 
 impl<T: Coordinate> Operation<3> for Matrix<T> {
@@ -61,31 +84,23 @@ impl<T: Coordinate> Operation<3> for Matrix<T> {
         launcher: &mut Launcher<'_>,
         [rows, columns, distances]: [Span; 3],
     ) -> Result<()> {
-        let (sets, shape) =
-            (self.pairs.on_device(launcher, rows, columns)?, self.shape(launcher.properties()));
-        let kernel = launcher.kernel(shape, |shape| shape.kernel::<T>())?;
-        let ([height, width], side) = (self.pairs.counts, shape.tile.size()[0] as usize);
-        let area = (side * side) as f64;
-        let each =
-            self.pairs.cost(area, if shape.layout == Layout::Mirrored { 2.0 * area } else { area });
+        let (sets, [height, width]) =
+            (self.pairs.on_device(launcher, rows, columns)?, self.pairs.counts);
+        let side = self.shape(launcher.properties()).tile.size()[0] as usize;
         // A result that 32 bits cannot index is stored in bands of rows.
         let band = match REACH / width {
             _ if distances.len() <= REACH => height,
             rows if rows >= side => rows - rows % side,
             rows => rows.max(1),
         };
-        let mut start = 0;
-        for top in (0..height).step_by(band) {
-            let rows = top..height.min(top + band);
-            let columns = if self.is_condensed { top..width } else { 0..width };
-            let mut arguments = sets.arguments([&rows, &columns]);
-            arguments.add_span(launcher, distances, start);
-            arguments.add_words([if self.pairs.is_one { top } else { width }]);
-            let [down, across] = [rows.len() as u64, columns.len() as u64];
-            arguments.launch(launcher, &kernel, shape.tiles([down, across]) as usize, each)?;
-            start += (down * across - if self.is_condensed { down * (down + 1) / 2 } else { 0 })
-                as usize;
-        }
-        Ok(())
+        (0..height).step_by(band).try_for_each(|top| {
+            let missing = if self.is_condensed { top * (top + 1) / 2 } else { 0 };
+            self.store_band(
+                launcher,
+                &sets,
+                top..height.min(top + band),
+                (distances, top * width - missing),
+            )
+        })
     }
 }

@@ -58,6 +58,11 @@ impl<T: Coordinate> Pairs<T> {
         Ok((pairs, arrays.map(|(name, points)| points.read(name, points.len()))))
     }
 
+    /// So many of the rows, as a set of their own.
+    pub fn with_rows(self, rows: usize) -> Self {
+        Self { counts: [rows, self.counts[1]], is_one: false, ..self }
+    }
+
     /// Of finding so many distances and storing so many elements.
     pub fn cost(&self, distances: f64, stored: f64) -> Cost {
         let operations = distances * (2 * self.dimensions + 8) as f64;

@@ -37,7 +37,7 @@ fn a_matrix_is_stored_in_bands() {
 
 #[test]
 fn neighbors_are_found_in_batches() {
-    for (count, k) in [(150, 45), (190, 7)] {
+    for (count, k) in [(150, 45), (190, 7), (135, 130)] {
         compare(|workspace| {
             let (mut indices, mut distances) = (vec![0; count * k], vec![0.0; count * k]);
             let neighbors = Neighbors::new(k, &mut indices, &mut distances);

@@ -211,6 +211,11 @@ pub fn of_distances(device: &Properties, precision: &str) -> Vec<(String, Kernel
             ("mirrored", matrix(Metric::Euclidean, false, Layout::Mirrored)),
             ("condensed", matrix(Metric::Cosine, true, Layout::Condensed)),
             ("nearest", search(Metric::Euclidean, true)),
+            (
+                "select",
+                distance::Selection { is_reversed: true, sub_group_size: device.sub_group_size }
+                    .kernel::<T>(),
+            ),
             ("merge", distance::merge::<T>(false)),
             (
                 "normalize",

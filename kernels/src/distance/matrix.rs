@@ -102,21 +102,26 @@ impl Matrix {
             let corner = self.corner(sets.map(|set| set.count), tile);
             let distances = self.tile.distances(shared, &sets, corner);
             let ([y, x], pieces) = (tile::place(), self.tile.share[0] / share);
-            for (down, across) in pairs(pieces) {
-                if (down, across) != (0, 0) {
-                    trace::barrier(Scope::Group);
+            // A loop keeps the code small, but only constants can choose among registers.
+            trace::for_range(0, pieces * pieces, 1, |turn| {
+                for (down, across) in pairs(pieces) {
+                    trace::when(turn.equals((down * pieces + across).into()), || {
+                        for (i, j) in pairs(share) {
+                            let [row, column] = [down * share + i, across * share + j];
+                            let at = y * (side + 1) + x + (i * (side + 1) + j) * SIDE;
+                            shared.values.store(at, distances[row as usize][column as usize]);
+                        }
+                    });
                 }
-                for (i, j) in pairs(share) {
-                    let value =
-                        distances[(down * share + i) as usize][(across * share + j) as usize];
-                    shared.values.store(y * (side + 1) + x + (i * (side + 1) + j) * SIDE, value);
-                }
-                let corner = [corner[0] + down * side, corner[1] + across * side];
+                let corner = [corner[0] + turn / pieces * side, corner[1] + turn % pieces * side];
                 let piece = Piece { matrix: self, sets, output, shared, corner, side };
                 piece.amend();
                 trace::barrier(Scope::Group);
                 piece.store();
-            }
+                if pieces > 1 {
+                    trace::barrier(Scope::Group);
+                }
+            });
         }
     }
 }

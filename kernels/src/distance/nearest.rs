@@ -1,7 +1,7 @@
 //! Keeps the least distances of each row, and stores no others.
 //!
 //! A group takes a tile's worth of queries past a segment of the points. Each query has a heap in
-//! a buffer, which one work-item owns, so any number of neighbours can be kept. The others compare
+//! a buffer, which one work-item owns, so no kernel depends on its length. The others compare
 //! their distances with the heap's worst, and hand the owner the few that beat it.
 
 use zekit_compiler::ir::{Kernel, Scope};
@@ -17,8 +17,8 @@ const CHILDREN: u32 = 4;
 /// A point and its distance.
 #[derive(Clone, Copy)]
 pub(super) struct Neighbor<T> {
-    distance: Val<T>,
-    index: Val<u32>,
+    pub distance: Val<T>,
+    pub index: Val<u32>,
 }
 
 impl<T: Float> Neighbor<T> {

@@ -73,7 +73,8 @@ impl Tile {
     pub(super) fn limit_registers<T>(&self) {
         let sums = self.share[0] * self.share[1] * if self.is_long { 2 } else { 1 };
         trace::resident_groups(match sums * size_of::<T>() as u32 / 4 {
-            0..=32 => 3,
+            0..=16 => 4,
+            17..=32 => 3,
             33..=64 => 2,
             _ => 1,
         });
@@ -121,8 +122,11 @@ impl Tile {
                 }
             });
         };
-        fetch(0.into());
+        // Small tiles hide the wait for memory by running more groups at once instead.
+        let is_early = Val::from(sums.len() + earlier.len() > 16);
+        trace::when(is_early, || fetch(0.into()));
         trace::for_range(0, dimensions, SIDE, |first| {
+            trace::when(!is_early, || fetch(first));
             let fetched = [0, 1].map(|side| {
                 points[side]
                     .iter()
@@ -130,8 +134,7 @@ impl Tile {
                     .collect()
             });
             self.stage(shared, fetched);
-            // The next coordinates arrive while these are used.
-            fetch(first + SIDE);
+            trace::when(is_early, || fetch(first + SIDE));
             let count = (dimensions - first).at_most(SIDE.into());
             let whole = count - count % QUAD;
             trace::for_range(0, whole, QUAD, |axis| {

@@ -180,7 +180,7 @@ fn nan_infinity_and_zero_vectors_touch_only_their_own_pairs_and_come_last() {
 fn neighbors_are_the_head_of_each_sorted_row() {
     let shapes: [(usize, usize, usize, &[usize]); 6] = [
         (1, 1, 1, &[1]),
-        (1, 700, 3, &[1, 10, 700]),
+        (1, 700, 3, &[1, 10, 300, 700]),
         (17, 300, 18, &[5, 65]),
         (700, 3, 2, &[1, 3]),
         (65, 131, 5, &[1, 32, 131]),
@@ -195,7 +195,12 @@ fn neighbors_are_the_head_of_each_sorted_row() {
     }
     let (queries, points) = (uniform::<f32>(11, 2 * 3), uniform(12, 70_001 * 3));
     for workspace in uninterpreted() {
-        case(&workspace, Euclidean, 3).check_nearest(&queries, Some(&points), &[10, 700, 70_001]);
+        case(&workspace, Euclidean, 3).check_nearest(
+            &queries,
+            Some(&points),
+            &[10, 128, 700, 70_001],
+        );
+        case(&workspace, Euclidean, 3).check_nearest(&points[..3 * 200], None, &[129, 199]);
     }
 }
 
@@ -207,6 +212,24 @@ fn ties_go_to_the_lower_index_and_only_the_point_itself_is_left_out() {
     for workspace in workspaces() {
         for &metric in metrics(&workspace, &[Euclidean, Dot]) {
             case(&workspace, metric, 2).check_nearest(&few_valued, None, &[20]);
+        }
+        for &metric in metrics(&workspace, &[Euclidean]) {
+            case(&workspace, metric, 2).check_nearest(&few_valued[..6], Some(&few_valued), &[150]);
+        }
+        if has_f64(&workspace) {
+            let mut points = Vec::from_iter(
+                few_valued
+                    .iter()
+                    .zip(uniform::<f64>(1, 540))
+                    .map(|(&x, noise)| f64::from(x) + 1e-15 * noise),
+            );
+            points[100..400].fill(f64::NAN);
+            case(&workspace, Dot, 2).check_nearest(&points[..4], Some(&points), &[129, 200]);
+            case(&workspace, Dot, 2).check_nearest(
+                &points[..4],
+                Some(&points[400..].repeat(4)),
+                &[129],
+            );
         }
         case(&workspace, Euclidean, 2).check_nearest(&approaching, None, &[3]);
         case(&workspace, Euclidean, 2).check_nearest(&[5.0_f32; 2 * 70], None, &[1, 69]);
