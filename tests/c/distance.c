@@ -45,8 +45,8 @@ static void in_buffers(void) {
     BAD(zekit_distance_matrix_buffers(NULL, "f64", "dot", 2, from, 0, 1, from, 32), "its buffer");
     BAD(zekit_condensed_distances_buffers(NULL, "f64", "dot", 2, from, 0, 4, to, 0),
         "`points` needs 8");
-    BAD(zekit_nearest_within_buffers(NULL, "f64", "dot", 2, from, 0, 3, 1, NULL, 0, to, 0),
-        "`indices`");
+    FAILS(zekit_nearest_within_buffers(NULL, "f64", "dot", 2, from, 0, 3, 1, NULL, 0, to, 0),
+          ZEKIT_INVALID_HANDLE, "`indices`");
 
     OK(zekit_distances_between_buffers(NULL, "f64", "sqeuclidean", 2, from, 0, 2, from, 32, 1, to,
                                        0));
