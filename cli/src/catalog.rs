@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use zekit::catalog::{self, Argument, Entry, GROUP_SIZE};
 
-use crate::Report;
+use crate::{Report, SUCCESS};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -19,7 +19,7 @@ pub fn list(arguments: &Arguments) -> zekit::Result<Report> {
     Ok(Report {
         text: entries.iter().map(text).collect::<Vec<_>>().join("\n"),
         json: entries.iter().map(json).collect(),
-        interrupted: false,
+        status: SUCCESS,
     })
 }
 

@@ -12,7 +12,7 @@ use zekit_compiler::formula::{FormulaError, limits};
 use zekit_compiler::ir::Kernel;
 use zekit_kernels::elementwise::{BufferRole, Half, Pass, Plan, SMALL, Step, Tuning, WordRole};
 
-use crate::Report;
+use crate::{Report, SUCCESS};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -134,7 +134,7 @@ pub fn run(arguments: &Arguments) -> Result<Report> {
         Some(items) => list_launches(&plan, items, &mut text, &mut json),
         None => text += "Give --items to list the launches for a size.\n",
     }
-    Ok(Report { text, json, interrupted: false })
+    Ok(Report { text, json, status: SUCCESS })
 }
 
 /// The name and the meaning of each argument.

@@ -5,7 +5,7 @@ use serde_json::Value;
 use zekit::runtime::{DeviceInfo, Property, all_devices, devices, missing_backends};
 use zekit::{Device, Result};
 
-use crate::Report;
+use crate::{Report, SUCCESS};
 
 /// A device, and whether it is reproducible, which only opening it can tell.
 struct Probed(DeviceInfo, Result<bool>);
@@ -23,7 +23,7 @@ pub fn list(every_route: bool) -> Report {
     Report {
         text: devices.iter().map(summary).chain(missing).collect(),
         json: devices.iter().map(json).collect(),
-        interrupted: false,
+        status: SUCCESS,
     }
 }
 

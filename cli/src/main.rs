@@ -4,6 +4,9 @@ mod catalog;
 mod compile;
 mod devices;
 mod minimize;
+mod plot;
+mod search;
+mod table;
 mod variable;
 
 use std::io::{self, Write};
@@ -35,23 +38,27 @@ enum Command {
     Catalog(catalog::Arguments),
     /// Write a formula kernel as SPIR-V, PTX, OpenCL C or WGSL
     Compile(compile::Arguments),
-    /// Find the smallest value of a formula
-    #[command(after_help = minimize::algorithms_help())]
-    Minimize(minimize::Arguments),
+    /// Find the smallest or greatest value of a formula
+    #[command(after_help = search::algorithms_help())]
+    Minimize(Box<minimize::Arguments>),
 }
 
 /// What a command has to say, in both forms.
 struct Report {
     text: String,
     json: serde_json::Value,
-    interrupted: bool,
+    /// The exit code.
+    status: u8,
 }
 
+const SUCCESS: u8 = 0;
 const FAILED: u8 = 1;
 /// As clap's own.
 const BAD_INPUT: u8 = 2;
-/// As a shell reports a command that SIGINT ended.
-const INTERRUPTED: u8 = 130;
+/// There is a result, but it misses a constraint.
+const INFEASIBLE: u8 = 3;
+/// A shell reports a command that a signal ended as this plus the signal's number.
+const SIGNALLED: u8 = 128;
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
@@ -64,7 +71,7 @@ fn main() -> ExitCode {
     };
     let report = match report {
         Ok(report) => report,
-        Err(error @ (Error::InvalidArgument(_) | Error::Formula(_))) => {
+        Err(error @ (Error::InvalidArgument(_) | Error::Formula(_) | Error::Checkpoint(_))) => {
             return fail(&error, BAD_INPUT);
         }
         Err(error) => return fail(&error, FAILED),
@@ -72,13 +79,17 @@ fn main() -> ExitCode {
     let output = if arguments.json { format!("{}\n", report.json) } else { report.text };
     match io::stdout().write_all(output.as_bytes()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => fail(&error, FAILED),
-        _ if report.interrupted => INTERRUPTED.into(),
-        _ => ExitCode::SUCCESS,
+        _ => report.status.into(),
     }
 }
 
 fn fail(error: &dyn std::error::Error, code: u8) -> ExitCode {
     let message = error.to_string();
-    eprintln!("error: {}", message.strip_prefix("error: ").unwrap_or(&message));
+    say("error", message.strip_prefix("error: ").unwrap_or(&message));
     code.into()
+}
+
+/// Unlike `eprintln`, this survives a closed standard error, which must not cost a result.
+fn say(kind: &str, message: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{kind}: {message}");
 }

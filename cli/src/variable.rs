@@ -1,32 +1,200 @@
-//! The text of `--var`.
+//! A problem's variables, parameters and starting points, as they are typed.
+//!
+//! The library judges their names, lengths and bounds.
 
 use std::str::FromStr;
 
-/// A variable as it was typed. The library judges its name, length and bounds.
+use serde_json::{Map, Value};
+use zekit::optimize::Problem;
+use zekit::{Error, Result};
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Variables {
+    /// A variable and its bounds: a=0:1, 'x[30]=-5:5', 'x[2]=0:1,5:9' (each coordinate's),
+    /// rate=1e-6:1:log (a log scale) or a=3 (fixed); repeat for each
+    #[arg(long = "var", value_name = "NAME[LENGTH]=LOWER:UPPER")]
+    #[arg(required_unless_present = "integers")]
+    reals: Vec<Variable>,
+    /// As --var, for a variable that takes only whole numbers
+    #[arg(long = "int", value_name = "NAME[LENGTH]=LOWER:UPPER")]
+    integers: Vec<Variable>,
+    /// A known value for the formulas: g=9.81 or 'w[3]=1,2,4'; repeat for each
+    #[arg(long = "param", value_name = "NAME[LENGTH]=VALUES")]
+    parameters: Vec<Values>,
+    /// Where a variable starts: a=0.5 or x=1,2,3; repeat for each, and again for another point
+    #[arg(long = "start", value_name = "NAME=VALUES")]
+    starts: Vec<Values>,
+}
+
+impl Variables {
+    /// The variables in the order of their coordinates, each with whether it is an integer.
+    fn all(&self) -> impl Iterator<Item = (&Variable, bool)> {
+        self.reals.iter().map(|it| (it, false)).chain(self.integers.iter().map(|it| (it, true)))
+    }
+
+    /// The names of the variables and the parameters.
+    pub fn names(&self) -> Vec<&str> {
+        let heads = self.all().map(|(variable, _)| &variable.head);
+        heads.chain(self.parameters.iter().map(|it| &it.head)).map(|head| &*head.name).collect()
+    }
+
+    pub fn add_to(&self, problem: &mut Problem) -> Result<()> {
+        for (Variable { head, bounds, is_logarithmic }, is_integer) in self.all() {
+            if let [(lower, upper)] = bounds[..] {
+                problem.add_variable(&head.name, head.count(), lower, upper)?;
+            } else {
+                let (lower, upper): (Vec<_>, Vec<_>) = bounds.iter().copied().unzip();
+                problem.add_variable(&head.name, head.count(), 0.0, 0.0)?;
+                problem.set_bounds(&head.name, &lower, &upper)?;
+            }
+            if is_integer {
+                problem.set_integer(&head.name)?;
+            }
+            if *is_logarithmic {
+                problem.set_log_scale(&head.name)?;
+            }
+        }
+        for Values { head, values } in &self.parameters {
+            head.require_length(values.len()).map_err(Error::InvalidArgument)?;
+            problem.add_data(&head.name, values)?;
+        }
+        if !self.starts.is_empty() {
+            problem.set_starts(&self.starting_points(problem).map_err(Error::InvalidArgument)?)?;
+        }
+        Ok(())
+    }
+
+    /// The n-th `--start` of a variable belongs to the n-th point, and an only one to all.
+    fn starting_points(&self, problem: &Problem) -> Result<Vec<f64>, String> {
+        let variables = problem.variables();
+        let mut given = vec![Vec::new(); variables.len()];
+        for Values { head: Head { name, length: stated }, values } in &self.starts {
+            let place = variables.iter().position(|variable| variable.name == *name);
+            let place = place.ok_or_else(|| format!("--start: there is no variable `{name}`"))?;
+            let (length, count) = (variables[place].length, values.len());
+            if let Some(stated) = stated.filter(|&stated| stated != length) {
+                return Err(format!("--start: the length of `{name}` is {length}, not {stated}"));
+            }
+            if ![1, length].contains(&count) {
+                return Err(format!("--start: the length of `{name}` is {length}, not {count}"));
+            }
+            given[place].push(values);
+        }
+        let (count, mut points) = (given.iter().map(Vec::len).max().unwrap_or(0), Vec::new());
+        for point in 0..count {
+            for (variable, rows) in variables.iter().zip(&given) {
+                let (name, times) = (&variable.name, rows.len());
+                if times == 1 || times == count {
+                    points.extend(rows[point % times].iter().cycle().take(variable.length));
+                } else if times > 0 {
+                    return Err(format!("--start: `{name}` is in {times} of the {count} points"));
+                } else if variable.ranges().all(|[least, most]| least == most) {
+                    points.extend(variable.ranges().map(|[value, _]| value));
+                } else {
+                    return Err(format!("a starting point also needs --start {name}=VALUE"));
+                }
+            }
+        }
+        Ok(points)
+    }
+
+    /// Each variable of a point by name, in the order and the shape that it was given.
+    pub fn of_point(&self, mut point: &[f64]) -> impl Iterator<Item = (String, Value)> {
+        self.all().map(move |(Variable { head, .. }, is_integer)| {
+            let values;
+            (values, point) = point.split_at(head.count());
+            let number = |&x: &f64| if is_integer { Value::from(x as i64) } else { x.into() };
+            let value = match head.length {
+                Some(_) => values.iter().map(number).collect(),
+                None => number(&values[0]),
+            };
+            (head.name.clone(), value)
+        })
+    }
+
+    pub fn json(&self, point: &[f64]) -> Map<String, Value> {
+        self.of_point(point).collect()
+    }
+}
+
+/// `NAME` or `NAME[LENGTH]`.
 #[derive(Clone)]
-pub struct Variable {
-    pub name: String,
+struct Head {
+    name: String,
     /// None for a scalar.
-    pub length: Option<usize>,
-    pub lower: f64,
-    pub upper: f64,
+    length: Option<usize>,
+}
+
+impl Head {
+    /// The head of `HEAD=REST`, and the rest.
+    fn split<'a>(text: &'a str, form: &str) -> Result<(Self, &'a str), String> {
+        let (head, rest) = text.split_once('=').ok_or(form)?;
+        let (name, length) = match head.trim().split_once('[') {
+            Some((name, end)) => {
+                (name, Some(parse(end.strip_suffix(']').ok_or(form)?, "a length")?))
+            }
+            None => (head, None),
+        };
+        Ok((Self { name: name.trim().to_owned(), length }, rest.trim()))
+    }
+
+    fn count(&self) -> usize {
+        self.length.unwrap_or(1)
+    }
+
+    /// A list must state its length, so that a decimal comma never makes a vector.
+    fn require_length(&self, count: usize) -> Result<(), String> {
+        let name = &self.name;
+        match self.length {
+            _ if count == self.count() => Ok(()),
+            Some(length) => Err(format!("`{name}[{length}]` needs {length} entries, not {count}")),
+            None => Err(format!("write `{name}[{count}]` for a vector, or a point for decimals")),
+        }
+    }
+}
+
+#[derive(Clone)]
+struct Variable {
+    head: Head,
+    /// One pair for all the coordinates, or one for each.
+    bounds: Vec<(f64, f64)>,
+    is_logarithmic: bool,
 }
 
 impl FromStr for Variable {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let form = || "write NAME=LOWER:UPPER or NAME[LENGTH]=LOWER:UPPER".to_owned();
-        let (head, bounds) = text.split_once('=').ok_or_else(form)?;
-        let (lower, upper) = bounds.split_once(':').ok_or_else(form)?;
-        let (name, length) = match head.trim().split_once('[') {
-            Some((name, rest)) => {
-                (name, Some(parse(rest.strip_suffix(']').ok_or_else(form)?, "a length")?))
-            }
-            None => (head, None),
+        let (head, rest) = Head::split(text, "write NAME=LOWER:UPPER or NAME[LENGTH]=LOWER:UPPER")?;
+        let logarithmic = rest.strip_suffix(":log");
+        let pair = |text: &str| {
+            let (lower, upper) = text.split_once(':').unwrap_or((text, text));
+            Ok((parse(lower, "a number")?, parse(upper, "a number")?))
         };
-        let (lower, upper) = (parse(lower, "a number")?, parse(upper, "a number")?);
-        Ok(Self { name: name.trim().to_owned(), length, lower, upper })
+        let bounds = logarithmic.unwrap_or(rest).split(',').map(pair);
+        let bounds = bounds.collect::<Result<Vec<_>, String>>()?;
+        if bounds.len() > 1 {
+            head.require_length(bounds.len())?;
+        }
+        Ok(Self { head, bounds, is_logarithmic: logarithmic.is_some() })
+    }
+}
+
+#[derive(Clone)]
+struct Values {
+    head: Head,
+    values: Vec<f64>,
+}
+
+impl FromStr for Values {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (head, rest) = Head::split(text, "write NAME=VALUE or NAME[LENGTH]=VALUE,VALUE,...")?;
+        // Brackets too, as a result prints them.
+        let values = rest.trim_matches(['[', ']']).split(',').map(|it| parse(it, "a number"));
+        Ok(Self { head, values: values.collect::<Result<_, _>>()? })
     }
 }
 

@@ -1,5 +1,10 @@
 //! The `zekit` command, as a user meets it.
 
+mod checkpoints;
+mod plots;
+mod problems;
+mod tables;
+
 use std::process::{Command, Output};
 
 use serde_json::{Value, json};
@@ -27,6 +32,18 @@ fn text(mut command: Command) -> String {
 fn value(mut command: Command) -> Value {
     command.arg("--json");
     serde_json::from_str(&text(command)).unwrap()
+}
+
+/// The exit code, the JSON and standard error.
+fn outcome(mut command: Command) -> (i32, Value, String) {
+    let Output { status, stdout, stderr } = command.arg("--json").output().unwrap();
+    let json = serde_json::from_slice(&stdout).unwrap_or_default();
+    (status.code().unwrap(), json, String::from_utf8(stderr).unwrap())
+}
+
+fn inside(folder: &tempfile::TempDir, mut command: Command) -> Command {
+    command.current_dir(folder);
+    command
 }
 
 #[track_caller]
@@ -74,7 +91,7 @@ fn the_log_goes_to_standard_error() {
 
 #[test]
 fn each_variable_is_reported_in_the_shape_it_was_given() {
-    for algorithm in ["pso", "de"] {
+    for algorithm in ["auto", "pso", "de"] {
         let rest = format!("--var x[3]=-5:5 --var k=-3:3 --var y[1]=4:5 --algorithm {algorithm}");
         let result = value(minimize("sum((x - 1)^2) + (k - 2.6)^2 + y[0]", &rest));
         assert_eq!(result["x"]["x"].as_array().unwrap().len(), 3);
@@ -87,7 +104,8 @@ fn each_variable_is_reported_in_the_shape_it_was_given() {
 
 #[test]
 fn options_reach_the_search() {
-    let rest = "--var x=-1:1 --set population=8 --set generations=5 --set precision=f32";
+    let rest =
+        "--var x=-1:1 --algorithm pso --set population=8 --set generations=5 --set precision=f32";
     let run = |more: &str| value(minimize("x^2", &format!("{rest} --device cpu {more}")));
     let result = run("--seed 7");
     assert_eq!(result["generations"], 5);
@@ -139,6 +157,21 @@ fn bad_input_exits_with_2_and_names_the_cause() {
         ("x", "--var x=0:1 --seed -1", "seed"),
         ("x", "--var x=0:1 --device abacus", "abacus"),
         ("x", "--var x=0:1 --sede 1", "--sede"),
+        ("x", "--int x=0.2:0.8", "no whole number"),
+        ("x", "--var x=0:1:log", "log scale"),
+        ("x", "--var x=0,5:1,5", "a point for decimals"),
+        ("x", "--var x[3]=0:1,0:2", "needs 3 entries, not 2"),
+        ("x", "--var x=0:1 --param g=9,81", "a point for decimals"),
+        ("x", "--var x=0:1 --tolerance -1", "tolerance"),
+        ("x", "--var x=0:1 --constraint x+1", "x+1"),
+        ("x", "--var x=0:1 --start x=2", "`x` = 2.0"),
+        ("x", "--var x=0:1 --start y=1", "no variable `y`"),
+        ("x", "--var x=0:1 --start x=0,1", "is 1, not 2"),
+        ("x", "--var x=0:1 --var y=0:1 --start x=1", "--start y=VALUE"),
+        ("x", "--var x=0:1 --data no/such.csv", "no/such.csv"),
+        ("x", "--var x=0:1 --checkpoint no/such/folder", "cannot write no/such/folder"),
+        ("x", "--var x=0:1 --plot no/such/folder.svg", "cannot write no/such/folder.svg"),
+        ("x", "--var x=0:1 --plot picture.png", "must end in .svg"),
     ] {
         assert_fails(minimize(formula, rest), 2, words);
     }

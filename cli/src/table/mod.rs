@@ -1,0 +1,193 @@
+//! Tables of numbers, as people and spreadsheets save them.
+//!
+//! [`Table::read`] finds the layout from the first rows, and [`Table::numbers`] converts the columns
+//! that are wanted, so the others may hold anything. [`Binding`] does both for a problem's formulas.
+
+mod binding;
+mod column;
+mod layout;
+mod names;
+mod number;
+mod rows;
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use encoding_rs::Encoding;
+use zekit::{Error, Result};
+
+pub use binding::Binding;
+use column::Column;
+use layout::Layout;
+use number::Decimal;
+use rows::{Delimiter, Row, Rows};
+
+use crate::say;
+
+const MAX_BYTES: u64 = 1 << 30;
+const MAX_COLUMNS: usize = 1 << 16;
+
+/// What settles a table whose layout is unclear.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Tables (each is needed only when a message asks for it)")]
+pub struct Dialect {
+    /// What separates the cells
+    #[arg(long, value_enum)]
+    delimiter: Option<Delimiter>,
+    /// What comes before the decimals; the other may group thousands
+    #[arg(long, value_enum)]
+    decimal: Option<Decimal>,
+    /// The line that names the columns, or 0 for none
+    #[arg(long, value_name = "LINE")]
+    header: Option<usize>,
+    /// The line of the first row of data
+    #[arg(long, value_name = "LINE")]
+    first_row: Option<usize>,
+    /// The encoding of a file without a byte-order mark, such as windows-1252
+    #[arg(long, value_name = "NAME", default_value = "utf-8", value_parser = encoding)]
+    encoding: &'static Encoding,
+}
+
+fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label_no_replacement(label.as_bytes())
+        .ok_or("write a name such as windows-1252, shift_jis or utf-16le")
+}
+
+pub struct Table {
+    /// What messages call it.
+    source: String,
+    /// Has the file's lines, without the padding that the csv crate cannot skip.
+    text: String,
+    layout: Layout,
+    decimal: Option<Decimal>,
+    names: Vec<String>,
+}
+
+impl Table {
+    /// Reads a file, or standard input for `-`. The header is likely to have some of the `expected`
+    /// names, and no column gets one of those that are `taken`.
+    pub fn read(path: &Path, dialect: &Dialect, expected: &[&str], taken: &[&str]) -> Result<Self> {
+        let is_piped = path == Path::new("-");
+        let source = if is_piped { "standard input".into() } else { path.display().to_string() };
+        let refusal = |why: &dyn Display| Error::InvalidArgument(format!("{source}: {why}"));
+        let mut bytes = Vec::new();
+        let mut fill = |from: &mut dyn Read| from.take(MAX_BYTES + 1).read_to_end(&mut bytes);
+        let length = match is_piped {
+            true => fill(&mut io::stdin()).map(|length| length as u64),
+            false => File::open(path).and_then(|mut file| match file.metadata()?.len() {
+                0..=MAX_BYTES => fill(&mut file).map(|length| length as u64),
+                length => Ok(length),
+            }),
+        };
+        if length.map_err(|error| refusal(&error))? > MAX_BYTES {
+            return Err(refusal(&format_args!("a table may have at most {MAX_BYTES} bytes")));
+        }
+        let (text, ..) = dialect.encoding.decode(&bytes);
+        let (layout, text) = Layout::find(&text, dialect, expected).map_err(|why| refusal(&why))?;
+        let names = names::of_columns(&layout.headings, taken);
+        Ok(Self { source, text, layout, decimal: dialect.decimal, names })
+    }
+
+    /// What formulas and messages call each column.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// The numbers of these columns, each with a value for every row.
+    pub fn numbers(&self, wanted: &[usize]) -> Result<Vec<Vec<f64>>> {
+        let Layout { delimiter, start, ref units, .. } = self.layout;
+        let mut columns = Vec::from_iter(wanted.iter().map(|_| Column::new(self.decimal)));
+        let (mut rows, mut row) = (Rows::new(&self.text, delimiter, start), Row::default());
+        let (mut count, mut comments, mut scratch) = (0_usize, 0, String::new());
+        while rows.read(&mut row) {
+            let fail = |place, why| self.fault(row.start, place, why, count == 0);
+            if rows.has_open_quote(&row) {
+                return Err(fail(None, "a quote opens here and is not closed".into()));
+            }
+            if self.layout.is_comment(&row) {
+                comments += 1;
+                continue;
+            }
+            self.layout.check_width(&row).map_err(|why| fail(None, why))?;
+            for (column, &place) in columns.iter_mut().zip(wanted) {
+                let pushed = column.push(row.cell(place), row.start, &mut scratch);
+                pushed.map_err(|why| fail(Some(place), why))?;
+            }
+            count += 1;
+        }
+        if count == 0 {
+            return Err(Error::InvalidArgument(format!("{}: {}", self.source, layout::NO_ROWS)));
+        }
+        if let &Some(start) = units {
+            self.note(format_args!("line {} is taken as units", rows::line(&self.text, start)));
+        }
+        if comments > 0 {
+            self.note(format_args!("comment lines skipped among the rows: {comments}"));
+        }
+        let mut shown = self.layout.decimals.clone();
+        shown.extend(columns.iter().filter_map(Column::decimal));
+        // Elsewhere 1.234 is what it seems, but spreadsheets write these as their region does.
+        let may_be_localized =
+            matches!(delimiter, Delimiter::Tab | Delimiter::Semicolon) && self.names.len() > 1;
+        let finish = |(column, &place): (Column, &usize)| {
+            let finished = column.finish(&shown, may_be_localized);
+            finished.map_err(|(start, why)| self.fault(start, Some(place), why, false))
+        };
+        columns.into_iter().zip(wanted).map(finish).collect()
+    }
+
+    /// A sentence on the columns' names, and where they come from.
+    pub fn describe(&self) -> String {
+        const SHOWN: usize = 40;
+        let mut columns = Vec::from_iter((0..self.names.len().min(SHOWN)).map(|at| self.label(at)));
+        columns.extend((self.names.len() > SHOWN).then(|| "...".into()));
+        let origin = match self.layout.header {
+            Some(start) => format!("from line {}", rows::line(&self.text, start)),
+            None => "as no header was found".into(),
+        };
+        let (source, columns) = (&self.source, columns.join(", "));
+        let garbled = columns.contains([char::REPLACEMENT_CHARACTER, '\0']);
+        let advice = if garbled {
+            "--encoding NAME reads text that is not UTF-8"
+        } else {
+            "--header LINE names another line"
+        };
+        format!("the columns of {source} are {columns} ({origin}; {advice})")
+    }
+
+    /// A column's name, and its heading if that differs.
+    fn label(&self, place: usize) -> String {
+        let (name, heading) = (quote(&self.names[place]), quote(&self.layout.headings[place]));
+        if heading == name || heading == quote("") { name } else { format!("{name} for {heading}") }
+    }
+
+    fn fault(&self, start: usize, place: Option<usize>, why: String, is_first: bool) -> Error {
+        let column = place.map(|at| format!(", column {} ({})", at + 1, self.label(at)));
+        let advice = "; if the data starts further down, give --first-row LINE or --header LINE";
+        Error::InvalidArgument(format!(
+            "{}, line {}{}: {why}{}",
+            self.source,
+            rows::line(&self.text, start),
+            column.unwrap_or_default(),
+            if is_first { advice } else { "" }
+        ))
+    }
+
+    fn note(&self, message: impl Display) {
+        say("note", format_args!("{}: {message}", self.source));
+    }
+}
+
+/// A file's text between backticks, short and safe for a terminal.
+fn quote(text: &str) -> String {
+    format!("`{}`", shorten(text, 64).replace(char::is_control, "\u{fffd}"))
+}
+
+pub fn shorten(text: &str, most_characters: usize) -> String {
+    match text.char_indices().nth(most_characters) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
