@@ -17,8 +17,13 @@ use super::{Field, Law, Scale};
 /// The logarithms of the sizes that a batch may have.
 pub const BATCH_BITS: RangeInclusive<u32> = 3..=GROUP_SIZE.ilog2();
 
-/// Neighbouring bodies that a work-item takes in one turn.
-const RUN: u32 = 8;
+/// Neighbouring bodies that a work-item takes in one turn. More would spill on Intel's GPUs.
+pub(super) const fn run_length<T: Float>() -> u32 {
+    if T::IS_DOUBLE { 4 } else { 8 }
+}
+
+/// Bodies that are loaded as they are asked for.
+pub(super) type Run<'a, T> = &'a mut dyn Iterator<Item = Body<T>>;
 
 /// What one work-item of a group has to do.
 #[derive(Clone, Copy)]
@@ -37,12 +42,14 @@ const fn tile_length<T: Float>() -> u32 {
 }
 
 impl<T: Float> Batch<T> {
+    const RUN: u32 = run_length::<T>();
+
     /// Batch number `batch`, where each has `2^bits` bodies.
     pub fn new(batch: Val<u32>, bits: Val<u32>) -> Self {
         let item = trace::local_id();
         let index = batch.shift_left(bits) + (item & (bodies::two_to(bits) - 1));
         // A spare slot after each run puts the runs that a sub-group reads in different banks.
-        let tile = Memory::local("tile", tile_length::<T>() / RUN * (RUN + 1) * 4);
+        let tile = Memory::local("tile", tile_length::<T>() / Self::RUN * (Self::RUN + 1) * 4);
         Self { index, share: item.shift_right(bits), bits, tile }
     }
 
@@ -52,7 +59,7 @@ impl<T: Float> Batch<T> {
         self,
         (bodies, scale): (Bodies<T>, &Scale<Val<T>>),
         end: Val<u32>,
-        visit: impl FnOnce(Val<u32>, [Body<T>; RUN as usize]),
+        visit: impl FnOnce(Val<u32>, Run<'_, T>),
         tile_done: impl FnOnce(),
     ) {
         let (length, shares) = (tile_length::<T>(), Val::from(GROUP_SIZE).shift_right(self.bits));
@@ -61,13 +68,13 @@ impl<T: Float> Batch<T> {
             let staged: Vec<_> = places.map(|it| (it, bodies.load(first + it, scale))).collect();
             trace::barrier(Scope::Group);
             for (place, body) in staged {
-                body.store(self.tile, place + place / RUN);
+                body.store(self.tile, place + place / Self::RUN);
             }
             trace::barrier(Scope::Group);
-            let runs = (end - first).at_most(length.into()).div_ceil(RUN);
+            let runs = (end - first).at_most(length.into()).div_ceil(Self::RUN);
             trace::for_range(self.share, runs, shares, |run| {
-                let load = |at: usize| Body::load(self.tile, run * (RUN + 1) + at as u32);
-                visit(first + run * RUN, std::array::from_fn(load));
+                let load = |at| Body::load(self.tile, run * (Self::RUN + 1) + at);
+                visit(first + run * Self::RUN, &mut (0..Self::RUN).map(load));
             });
             tile_done();
         });
@@ -102,8 +109,8 @@ fn accelerate<T: Float>(
     let own = bodies.load(batch.index, scale);
     // Two levels keep the rounding of a long sum small.
     let (recent, total) = (Sum::zero(), Sum::zero());
-    let visit = |_, others: [Body<T>; RUN as usize]| {
-        recent.set(others.into_iter().fold(recent.get(), |sum, other| {
+    let visit = |_, others: Run<'_, T>| {
+        recent.set(others.fold(recent.get(), |sum, other| {
             let pair = own.sees(other, scale);
             pair.added(falloff(pair) * other.mass, sum)
         }));

@@ -5,7 +5,7 @@ use zekit_compiler::number::{Integer, Mask, Number, Real};
 use zekit_compiler::trace::{self, Float, Memory, Val, Var};
 
 use super::bodies::{Bodies, GROUP_SIZE, Rows, Settings};
-use super::direct::Batch;
+use super::direct::{Batch, Run};
 use super::law::shifted_log;
 use super::{Field, Law, Scale, Total, Unit};
 
@@ -56,7 +56,7 @@ pub fn potentials<T: Float>(law: Law) -> Kernel {
         let batch = Batch::new(number, bits);
         let (own, total) = (bodies.load(batch.index, &scale), Running::zero());
         let end = (number + 1).shift_left(bits).at_most(bodies.count);
-        let visit = |first: Val<u32>, others: [_; _]| {
+        let visit = |first: Val<u32>, others: Run<'_, T>| {
             let earlier = batch.index - first.at_most(batch.index);
             total.add((0..).zip(others).fold(Real::of(0.0), |sum, (place, other)| {
                 let square = own.sees(other, &scale).square;

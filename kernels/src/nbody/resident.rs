@@ -5,14 +5,12 @@ use zekit_compiler::number::{Number, Real};
 use zekit_compiler::trace::{self, Float, Memory, Val, Var};
 
 use super::bodies::{self, Bodies, Body, Rows, Settings, Sum};
+use super::direct::run_length;
 use super::law::Pair;
 use super::{Law, Scale, Stride, Survey};
 
 /// The most bodies for which this beats a launch for each step.
 pub const MAX_BODIES: u32 = 128;
-
-/// Bodies that a work-item takes in one turn.
-const RUN: u32 = 8;
 
 /// For one group, whose `size` is a power of two with a work-item for each body. Takes
 /// `positions`, `masses` and `velocities`; and the number of steps.
@@ -20,12 +18,12 @@ pub fn run<T: Float>((law, size): (Law, u32)) -> Kernel {
     trace::kernel("orbit", size, || {
         let (settings, [steps, ..]) = Settings::<Val<T>>::declare(law);
         let (bodies, velocities) = (Bodies::declare(settings), Rows::buffer("velocities", law));
-        let (item, count, run) = (trace::local_id(), settings.count, RUN.min(size));
+        let (item, count, run) = (trace::local_id(), settings.count, run_length::<T>().min(size));
         let (index, is_own) = (item.at_most(count - 1), item.is_below(count));
         // Steps use the two halves in turn, so that one barrier for each is enough.
         let board = Memory::<T>::local("board", 2 * size * 4);
         let extents = Memory::<u32>::local("extents", 2 * size);
-        let end = if size <= RUN { size.into() } else { count };
+        let end = if size == run { size.into() } else { count };
 
         let weighed = Survey::<Val<T>>::empty().maxima.map(Var::new);
         trace::for_range(0, count, 1, |other| {

@@ -70,14 +70,19 @@ impl<T: Scalar> System<T> {
 
     /// One body's acceleration, and the sum of its terms' lengths.
     pub fn acceleration(&self, body: usize) -> ([f64; 3], f64) {
-        let (mut sum, mut size) = ([0.0; 3], 0.0);
+        let (mut sum, mut lost, mut size) = ([0.0; 3], [0.0; 3], 0.0);
         for (other, &mass) in self.masses.iter().enumerate() {
             let Some((offset, distance)) = self.pair(body, other) else { continue };
             let pull = match self.force.law {
                 Law::Gravity => self.force.constant * mass.into() / distance.powi(3),
                 Law::Repulsion => -self.force.constant * mass.into() / distance.powi(2),
             };
-            sum.iter_mut().zip(offset).for_each(|(sum, offset)| *sum += pull * offset);
+            // Kahan's sum, or a crowd's rounding here would be above the tolerance.
+            for ((sum, lost), offset) in sum.iter_mut().zip(&mut lost).zip(offset) {
+                let (before, term) = (*sum, pull * offset - *lost);
+                *sum += term;
+                *lost = (*sum - before) - term;
+            }
             size += pull.abs() * offset.iter().map(|it| it * it).sum::<f64>().sqrt();
         }
         (sum, size)
