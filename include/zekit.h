@@ -1551,6 +1551,77 @@ zekit_status zekit_recording_copy(zekit_recording *recording,
 zekit_status zekit_recording_free(zekit_recording *recording);
 
 /**
+ * Sorts `count` keys in place. `order` is "ascending" or "descending". In both, equal keys keep
+ * their order, and NaNs come last and count as equal. -0 is less than +0. No key's bits change, and
+ * every device gives the same result. A GPU takes at most 2,147,418,112 keys.
+ */
+zekit_status zekit_sort(zekit_workspace *workspace,
+                        const char *element_type,
+                        void *keys,
+                        size_t count,
+                        const char *order);
+
+/**
+ * As zekit_sort, in a buffer.
+ */
+zekit_status zekit_sort_buffers(zekit_workspace *workspace,
+                                const char *element_type,
+                                zekit_buffer *keys,
+                                size_t keys_offset,
+                                size_t count,
+                                const char *order);
+
+/**
+ * As zekit_sort, and moves each of `count` values with its key. `value_type` is any element type.
+ * Only its size matters, so "u64" does for pointers too.
+ */
+zekit_status zekit_sort_pairs(zekit_workspace *workspace,
+                              const char *element_type,
+                              void *keys,
+                              const char *value_type,
+                              void *values,
+                              size_t count,
+                              const char *order);
+
+/**
+ * As zekit_sort_pairs, in two buffers.
+ */
+zekit_status zekit_sort_pairs_buffers(zekit_workspace *workspace,
+                                      const char *element_type,
+                                      zekit_buffer *keys,
+                                      size_t keys_offset,
+                                      const char *value_type,
+                                      zekit_buffer *values,
+                                      size_t values_offset,
+                                      size_t count,
+                                      const char *order);
+
+/**
+ * Writes the `count` indices that put the keys in the order of zekit_sort, and leaves the keys as
+ * they are: keys[indices[0]] would come first. `index_type` is "u32" or "u64".
+ */
+zekit_status zekit_argsort(zekit_workspace *workspace,
+                           const char *element_type,
+                           const void *keys,
+                           size_t count,
+                           const char *order,
+                           const char *index_type,
+                           void *indices);
+
+/**
+ * As zekit_argsort, in two buffers.
+ */
+zekit_status zekit_argsort_buffers(zekit_workspace *workspace,
+                                   const char *element_type,
+                                   const zekit_buffer *keys,
+                                   size_t keys_offset,
+                                   size_t count,
+                                   const char *order,
+                                   const char *index_type,
+                                   zekit_buffer *indices,
+                                   size_t indices_offset);
+
+/**
  * Why this thread's latest failed call failed, or "" if none has. Never NULL. The text may have
  * several lines, has no final newline, and lasts until another call fails on this thread.
  */

@@ -93,6 +93,14 @@ fn nbody_kernels_are_valid() {
 }
 
 #[test]
+fn sort_kernels_are_valid() {
+    for (name, kernel) in kernels::of_sorts(&kernels::portable_device()) {
+        assert!(kernel.local_bytes() <= kernels::portable_device().local_memory as usize, "{name}");
+        validate(&name, &kernel);
+    }
+}
+
+#[test]
 fn the_catalog_is_valid() {
     for entry in &zekit_kernels::catalog::ENTRIES {
         validate(entry.name, &entry.kernel(text::SUB_GROUP_SIZE));

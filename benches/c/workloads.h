@@ -12,6 +12,9 @@ WORKLOAD("uniform", uniform_trial, "f32", 1 << 24, 1 << 26, 100000000, "a random
 WORKLOAD("normal", normal_trial, "f32", 1 << 24, 1 << 26, 100000000, "a random fill")
 
 /* Sorting */
+WORKLOAD("sort", sort_trial, "u32", 1 << 24, 1 << 26, 100000000, "keys, ascending and in place")
+WORKLOAD("sort-pairs", sort_pairs_trial, "u32", 1 << 24, 1 << 26, 100000000, "with u32 values")
+WORKLOAD("argsort", argsort_trial, "u32", 1 << 24, 1 << 26, 100000000, "to u32 indices")
 
 /* Distances */
 WORKLOAD("distance", distance_trial, "euclidean", 8192, 32768, 10000,

@@ -27,6 +27,7 @@ mod program;
 mod queue;
 mod recording;
 mod slot;
+mod sort;
 mod status;
 mod texts;
 mod workspace;

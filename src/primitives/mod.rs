@@ -21,6 +21,7 @@ mod random;
 mod reduce;
 mod relay;
 mod scan;
+pub mod sort;
 
 pub use histogram::MAX_BINS;
 pub use random::{Draws, Integer};

@@ -14,6 +14,7 @@ mod operations;
 mod optimizers;
 mod primitives;
 mod runtime;
+mod sort;
 #[path = "../support/mod.rs"]
 mod support;
 mod workspace;

@@ -173,6 +173,29 @@ pub fn of_nbody(device: &Properties, precision: &str) -> Vec<(String, Kernel)> {
     Law::ALL.into_iter().flat_map(named).collect()
 }
 
+/// The sort's kernels for `device`, each with a name. None of them needs f64.
+pub fn of_sorts(device: &Properties) -> Vec<(String, Kernel)> {
+    use zekit::primitives::sort::{Cargo, Schedule};
+    use zekit_kernels::primitives::Kind;
+    let forms = [
+        ("u32", Kind::U32, Cargo::Nothing),
+        ("f32-pairs", Kind::F32, Cargo::Values { is_wide: false }),
+        ("f64-indices", Kind::F64, Cargo::Indices { is_wide: true }),
+    ];
+    let mut kernels: Vec<(String, Kernel)> = Vec::new();
+    for (name, kind, cargo) in forms {
+        for count in [1000, 1 << 30] {
+            let schedule = Schedule::new(device, u32::MAX, (kind, cargo), count).unwrap();
+            for kernel in schedule.kernels() {
+                if kernels.iter().all(|(_, known)| *known != kernel) {
+                    kernels.push((format!("{}-{name}", kernel.name), kernel));
+                }
+            }
+        }
+    }
+    kernels
+}
+
 /// The passes of some formula kernels for `device` in `f32` or `f64`, each with a name.
 pub fn of_formulas(
     device: &Properties,

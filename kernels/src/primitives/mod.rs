@@ -6,6 +6,7 @@ pub mod histogram;
 pub mod random;
 pub mod reduce;
 pub mod scan;
+pub mod sort;
 mod traced;
 mod vector;
 
