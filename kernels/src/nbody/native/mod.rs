@@ -1,5 +1,7 @@
 //! Forces and energy in SIMD loops, as tasks that threads can share.
 
+#![allow(clippy::needless_range_loop, reason = "an axis indexes several short arrays at once")]
+
 mod pairs;
 mod vector;
 
