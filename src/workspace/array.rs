@@ -57,6 +57,18 @@ impl<'a, T: Pod> Input<'a, T> {
         self.length == 0
     }
 
+    /// Its elements, if they are the host's, for checks before an operation runs.
+    pub(crate) fn on_host(&self) -> Option<&[T]> {
+        match self.place {
+            _ if self.is_empty() => Some(&[]),
+            // SAFETY: the promise of `from_raw`. No operation runs while the checks do.
+            Place::Host(start) => {
+                Some(unsafe { std::slice::from_raw_parts(start.cast(), self.length) })
+            }
+            Place::Buffer(..) => None,
+        }
+    }
+
     /// As an operation's array `name`, which must have `length` elements.
     pub fn read(self, name: &'static str, length: usize) -> Array<'a> {
         let (place, size, given, usage) = (self.place, size_of::<T>(), self.length, Usage::Read);

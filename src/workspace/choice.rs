@@ -83,9 +83,14 @@ impl Chooser {
 
     /// A GPU that should finish before `host`. A short call starts no driver.
     #[inline]
-    pub fn faster_than(&self, host: &Device, cost: &Cost, arrays: &[Array<'_>]) -> Option<Device> {
+    pub fn faster_than(
+        &self,
+        host: &Device,
+        cost: &Cost,
+        load: impl Fn() -> Load,
+    ) -> Option<Device> {
         let seconds = host.cores().map(|cores| cost.host_seconds(cores, cores.threads()))?;
-        (seconds > COMPILE_SECONDS).then(|| self.weigh(Load::new(*cost, arrays), seconds))?
+        (seconds > COMPILE_SECONDS).then(|| self.weigh(load(), seconds))?
     }
 
     fn weigh(&self, load: Load, host_seconds: f64) -> Option<Device> {

@@ -122,6 +122,11 @@ impl Workspace<'_> {
         self.shared.chooser.given()
     }
 
+    /// Whether its calls return only when their work is done.
+    pub(crate) fn is_blocking(&self) -> bool {
+        matches!(self.destination, Destination::Now)
+    }
+
     /// Bytes of scratch, and of devices' copies of the host's arrays, that no call is using.
     pub fn scratch_bytes(&self) -> usize {
         self.shared.shelves.bytes() + self.shared.stations.bytes()
@@ -188,12 +193,13 @@ impl Shared {
             return self.run_on(device, (job, arrays), cost, queue);
         }
         let (home, is_named) = self.chooser.home()?;
-        if !is_named && let Some(gpu) = self.chooser.faster_than(&home, cost, arrays) {
+        let load = || Load::new(job.kernel_cost(), arrays);
+        if !is_named && let Some(gpu) = self.chooser.faster_than(&home, cost, load) {
             // A GPU that turns out to be full or broken is no reason to fail a call that named none.
             let Err(Failure { error, is_harmless }) = self.launch(&gpu, (job, arrays), None) else {
                 return Ok(());
             };
-            self.chooser.remember(Load::new(*cost, arrays), None);
+            self.chooser.remember(load(), None);
             self.stations.release(|device| device.is(&gpu));
             if !is_harmless {
                 return Err(error);

@@ -14,6 +14,11 @@ pub trait Operation<const N: usize>: Send + Sync + 'static {
     /// What it has to do.
     fn cost(&self) -> Cost;
 
+    /// What its kernels have to do, if they follow another algorithm than its native code.
+    fn kernel_cost(&self) -> Cost {
+        self.cost()
+    }
+
     /// Does it on the host's cores. In a recording this is called at every replay.
     fn native(&self, host: &mut Host<'_>, arrays: [Slice<'_>; N]) -> Result<()>;
 
@@ -23,6 +28,8 @@ pub trait Operation<const N: usize>: Send + Sync + 'static {
 
 /// An [`Operation`] without its type, so that the rest of this layer is compiled once.
 pub(super) trait Job: Send + Sync {
+    fn kernel_cost(&self) -> Cost;
+
     /// # Safety
     /// The regions must be those of its checked arrays, and as [`Slice::new`] asks.
     unsafe fn native(&self, host: &mut Host<'_>, regions: &[Region]) -> Result<()>;
@@ -33,6 +40,10 @@ pub(super) trait Job: Send + Sync {
 pub(super) struct Erased<O, const N: usize>(pub O);
 
 impl<O: Operation<N>, const N: usize> Job for Erased<O, N> {
+    fn kernel_cost(&self) -> Cost {
+        self.0.kernel_cost()
+    }
+
     #[inline]
     unsafe fn native(&self, host: &mut Host<'_>, regions: &[Region]) -> Result<()> {
         // SAFETY: the caller's promise.
