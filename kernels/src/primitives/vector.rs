@@ -42,7 +42,7 @@ summands! {
 
 /// The instruction set that the build may assume.
 #[inline(always)]
-pub(super) fn baseline() -> impl Simd {
+pub fn baseline() -> impl Simd {
     #[cfg(target_arch = "x86_64")]
     return fearless_simd::Level::baseline().as_sse2().expect("every x86-64 has SSE2");
     #[cfg(target_arch = "aarch64")]
@@ -52,15 +52,16 @@ pub(super) fn baseline() -> impl Simd {
 }
 
 /// Evaluates `$work` compiled for a [`Level`](zekit_compiler::simd::Level), whose token is `$simd`.
+#[macro_export]
 macro_rules! with_simd {
     ($level:expr, $simd:ident => $work:expr) => {{
         use zekit_compiler::simd::Level;
         match $level {
-            Level::Baseline => with_simd!(@ $crate::primitives::vector::baseline(), $simd, $work),
+            Level::Baseline => $crate::with_simd!(@ $crate::primitives::baseline(), $simd, $work),
             #[cfg(target_arch = "x86_64")]
-            Level::Avx2(token) => with_simd!(@ token, $simd, $work),
+            Level::Avx2(token) => $crate::with_simd!(@ token, $simd, $work),
             #[cfg(target_arch = "x86_64")]
-            Level::Avx512(token) => with_simd!(@ token, $simd, $work),
+            Level::Avx512(token) => $crate::with_simd!(@ token, $simd, $work),
         }
     }};
     (@ $token:expr, $simd:ident, $work:expr) => {{

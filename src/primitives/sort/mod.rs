@@ -8,6 +8,7 @@ use zekit_kernels::primitives::sort::Ranking;
 use zekit_kernels::primitives::sort::native::Bits;
 use zekit_kernels::primitives::{Element, Kind};
 
+pub(crate) use host::PairSorter;
 pub use launches::Schedule;
 pub use zekit_kernels::primitives::sort::Order;
 
@@ -70,6 +71,19 @@ impl Workspace<'_> {
         let arrays = [keys.read("keys", count), indices.into().written("indices", count)];
         self.run(Sort { kind: K::KIND, order, count, cargo }, arrays)
     }
+}
+
+/// Sorts `keys` and any `u32` values in place, ascending, as a step of another operation.
+pub(crate) fn launch(
+    launcher: &mut Launcher<'_>,
+    kind: Kind,
+    keys: Span,
+    values: Option<Span>,
+) -> Result<()> {
+    let cargo = values.map_or(Cargo::Nothing, |_| Cargo::Values { is_wide: false });
+    let sort = Sort { kind, order: Order::Ascending, count: keys.len(), cargo };
+    launcher
+        .scoped(|launcher| launches::emit(sort, launcher, [keys, values.unwrap_or(keys.take(0))]))
 }
 
 /// What moves with each key.
