@@ -11,6 +11,7 @@ mod fork;
 pub mod logging;
 pub mod nbody;
 pub mod optimize;
+pub mod pareto;
 mod platform;
 pub mod primitives;
 pub mod runtime;

@@ -7,4 +7,5 @@ pub mod distance;
 pub mod elementwise;
 pub mod nbody;
 pub mod optimize;
+pub mod pareto;
 pub mod primitives;
