@@ -35,6 +35,9 @@ pub enum Error {
     /// No point that was evaluated had a value other than NaN.
     #[error("{0}")]
     NoValidPoint(String),
+    /// The caller's own objective could not evaluate a batch.
+    #[error("{0}")]
+    Objective(String),
     /// A checkpoint is damaged, or belongs to another problem or algorithm.
     #[error("{0}")]
     Checkpoint(String),

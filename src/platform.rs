@@ -1,5 +1,6 @@
 //! What zekit takes from the operating system, apart from drivers and threads.
 
+use std::cell::Cell;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use bytemuck::Zeroable;
@@ -7,6 +8,12 @@ use bytemuck::Zeroable;
 use crate::{Error, Result};
 
 pub use std::time::Instant;
+
+thread_local! {
+    /// The floating-point mode, with its exception flags, of the innermost caller from C that this
+    /// thread works for. That caller's own code must run in it.
+    pub static HOST_MODE: Cell<Option<u64>> = const { Cell::new(None) };
+}
 
 /// An environment variable, where empty means unset.
 pub fn setting(name: &str) -> Option<String> {

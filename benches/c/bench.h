@@ -11,6 +11,7 @@
 typedef struct {
     const char *algorithm;
     const char *formula; /* of a vector x; NULL for a sum of squares in C */
+    const char *calling; /* how that is called: "batch", "point" or "ask-tell" */
     const char *precision;
     size_t population, dimensions, generations;
     const char *device;

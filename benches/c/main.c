@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #define RASTRIGIN "sum(x^2 - 10*cos(2*pi*x) + 10)"
+#define ROSENBROCK "sum(100*(x[1:] - x[:-1]^2)^2 + (1 - x[:-1])^2)"
 
 static const char usage[] =
     "Usage: zekit-bench [WORKLOAD...] [OPTION...]\n"
@@ -16,8 +17,9 @@ static const char usage[] =
     "  pso-small, de-small   Rastrigin, 64 individuals x 30 dimensions x 1000 generations\n"
     "  pso-large, de-large   4096 x 128 x 100\n"
     "  pso-huge, de-huge     262144 x 256 x 100; only when named\n"
+    "  cma                   CMA-ES on Rosenbrock, 256 x 100 x 200, from 0 with a step of 0.5\n"
     "  first-result          from a new process to the answer of pso-small, with a new formula\n"
-    "  callback              pso-small with a sum of squares in C\n"
+    "  callback              pso-small with a sum of squares in C: batch, point, ask-tell\n"
     "  launch                an empty kernel and copies; on CUDA, beside the bare driver\n"
     "  bandwidth             y = a*x + y, a dot product and fitness_eval, beside a plain copy\n"
     "  shapes                other formulas, dimensions and populations; only when named\n"
@@ -40,6 +42,7 @@ static int argument_count;
 static Job overridden(Job job, Job by) {
     if (!by.algorithm) by.algorithm = job.algorithm;
     if (!by.formula) by.formula = job.formula;
+    by.calling = job.calling;
     if (!by.precision) by.precision = job.precision;
     if (!by.population) by.population = job.population;
     if (!by.dimensions) by.dimensions = job.dimensions;
@@ -59,9 +62,20 @@ static void measure_warm(const char *name, const char *variant, Job job) {
 }
 
 static void warm(const char *name, Job job, Job overrides) {
-    measure_warm(name, "", overridden(job, overrides));
+    char variant[32];
+    measure_warm(name, job.calling ? job.calling : "", overridden(job, overrides));
     job.precision = NULL;
-    if (!overrides.precision) measure_warm(name, "default", overridden(job, overrides));
+    snprintf(variant, sizeof variant, "%s%s", job.calling ? job.calling : "",
+             job.calling ? ", default" : "default");
+    if (!overrides.precision) measure_warm(name, variant, overridden(job, overrides));
+}
+
+static void callback(const char *name, Job job, Job overrides) {
+    static const char *const callings[] = {"batch", "point", "ask-tell"};
+    for (size_t c = 0; c < COUNT(callings); c++) {
+        job.calling = callings[c];
+        warm(name, job, overrides);
+    }
 }
 
 static void measure_shape(const char *name, Job job) {
@@ -84,7 +98,7 @@ static void shapes(const char *name, Job job, Job overrides) {
     static const char *const algorithms[] = {"pso", "de"};
     static const char *const formulas[] = {
         "sum(abs(x - 1))",
-        "sum(100*(x[1:] - x[:-1]^2)^2 + (1 - x[:-1])^2)",
+        ROSENBROCK,
         "20 + exp(1) - 20*exp(-0.2*sqrt(mean(x^2))) - exp(mean(cos(2*pi*x)))",
         "1 + sum(x^2)/4000 - prod(cos(x[i]/sqrt(i + 1)) for i in range(len(x)))",
     };
@@ -186,7 +200,8 @@ static const struct {
     {"de-small", warm, 1, JOB("de", RASTRIGIN, 64, 30, 1000)},
     {"de-large", warm, 1, JOB("de", RASTRIGIN, 4096, 128, 100)},
     {"de-huge", warm, 0, JOB("de", RASTRIGIN, 262144, 256, 100)},
-    {"callback", warm, 1, JOB("pso", NULL, 64, 30, 1000)},
+    {"cma", warm, 1, JOB("cmaes", ROSENBROCK, 256, 100, 200)},
+    {"callback", callback, 1, JOB("pso", NULL, 64, 30, 1000)},
     {"launch", launch_workload, 1, JOB(NULL, NULL, 0, 0, 0)},
     {"bandwidth", bandwidth_workload, 1, JOB(NULL, NULL, 0, 0, 0)},
     {"shapes", shapes, 0, JOB(NULL, NULL, 0, 0, 0)},

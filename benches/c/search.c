@@ -6,6 +6,7 @@
 #include <time.h>
 
 enum { FEWEST_RUNS = 3, MOST_RUNS = 30 };
+#define BOUND 5.12
 
 _Noreturn void fail(const char *message) {
     fprintf(stderr, "zekit-bench: %s\n", message);
@@ -22,15 +23,64 @@ double now(void) {
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-static int32_t sphere(void *user_data, const double *points, size_t count, size_t dimensions,
-                      double *values) {
+static double sphere(const double *x, size_t dimensions) {
+    double sum = 0;
+    for (size_t i = 0; i < dimensions; i++) sum += x[i] * x[i];
+    return sum;
+}
+
+static int32_t on_batch(void *user_data, const double *points, size_t count, size_t dimensions,
+                        double *values) {
     (void)user_data;
-    for (size_t row = 0; row < count; row++, points += dimensions) {
-        double sum = 0;
-        for (size_t i = 0; i < dimensions; i++) sum += points[i] * points[i];
-        values[row] = sum;
-    }
+    for (size_t row = 0; row < count; row++)
+        values[row] = sphere(points + row * dimensions, dimensions);
     return 0;
+}
+
+static int32_t on_point(void *user_data, const double *x, size_t dimensions, double *values,
+                        size_t objective_count, double *constraints, size_t constraint_count) {
+    (void)user_data, (void)objective_count, (void)constraints, (void)constraint_count;
+    *values = sphere(x, dimensions);
+    return 0;
+}
+
+static int is_called(Job job, const char *how) {
+    return !job.formula && !strcmp(job.calling, how);
+}
+
+static void *zeros(size_t count, size_t size) {
+    void *memory = calloc(count, size);
+    if (!memory) fail("out of memory");
+    return memory;
+}
+
+static void ask_and_tell(zekit_optimizer *optimizer, Job job) {
+    size_t length = job.population * job.dimensions, count;
+    uint64_t *ids = zeros(job.population, sizeof *ids);
+    double *points = zeros(length, sizeof *points), *values = zeros(job.population, sizeof *values);
+    for (const char *stop = NULL; !stop;) {
+        must(zekit_optimizer_ask(optimizer, ids, job.population, points, length, &count, &stop));
+        on_batch(NULL, points, count, job.dimensions, values);
+        must(zekit_optimizer_tell(optimizer, ids, count, values, count, NULL, 0));
+    }
+    free(ids);
+    free(points);
+    free(values);
+}
+
+static zekit_problem *state_problem(Job job) {
+    zekit_problem *problem;
+    must(zekit_problem_new(&problem));
+    must(zekit_problem_add_variable(problem, "x", job.dimensions, -BOUND, BOUND));
+    if (job.formula) must(zekit_problem_add_objective(problem, job.formula));
+    if (is_called(job, "batch")) must(zekit_problem_add_batch_objective(problem, on_batch, NULL));
+    if (is_called(job, "point")) must(zekit_problem_add_point_callback(problem, 1, on_point, NULL));
+    if (!strcmp(job.algorithm, "cmaes")) {
+        double *mean = zeros(job.dimensions, sizeof *mean);
+        must(zekit_problem_set_starts(problem, mean, job.dimensions));
+        free(mean);
+    }
+    return problem;
 }
 
 /* The parameters of benches/peers. */
@@ -44,6 +94,10 @@ static void set_parameters(zekit_optimizer *optimizer, const char *algorithm) {
     } else if (!strcmp(algorithm, "de")) {
         must(zekit_optimizer_set(optimizer, "weight", 0.5));
         must(zekit_optimizer_set(optimizer, "crossover", 0.9));
+    } else if (!strcmp(algorithm, "cmaes")) {
+        /* The peers have no bounds. Ours are ten first deviations from the start. */
+        must(zekit_optimizer_set(optimizer, "step", 0.5 / (2 * BOUND)));
+        must(zekit_optimizer_set_text(optimizer, "covariance", "full"));
     }
 }
 
@@ -62,11 +116,7 @@ Search search_open(Job job) {
     if (job.threads || job.device) search.device = open_device(job, NULL);
     search.open_seconds = now() - start;
 
-    zekit_problem *problem;
-    must(zekit_problem_new(&problem));
-    must(zekit_problem_add_variable(problem, "x", job.dimensions, -5.12, 5.12));
-    must(job.formula ? zekit_problem_add_objective(problem, job.formula)
-                     : zekit_problem_add_batch_objective(problem, sphere, NULL));
+    zekit_problem *problem = state_problem(job);
     must(zekit_optimizer_new(search.device, problem, job.algorithm, &search.optimizer));
     must(zekit_problem_free(problem));
     set_parameters(search.optimizer, job.algorithm);
@@ -85,7 +135,10 @@ void search_set_generations(Search *search, size_t generations) {
 double search_run(Search *search) {
     double start = now();
     must(zekit_optimizer_reset(search->optimizer));
-    must(zekit_optimizer_run(search->optimizer));
+    if (is_called(search->job, "ask-tell"))
+        ask_and_tell(search->optimizer, search->job);
+    else
+        must(zekit_optimizer_run(search->optimizer));
     return now() - start;
 }
 

@@ -87,14 +87,19 @@ pub unsafe fn array_mut<'a, T>(name: &str, start: *mut T, length: usize) -> Outc
 /// # Safety
 /// `start` is null, or has room for `length` values.
 pub unsafe fn fill(name: &str, start: *mut f64, length: usize, values: &[f64]) -> Outcome {
-    check_array(name, start, length)?;
-    if length != values.len() {
-        let needed = values.len();
-        return Err(Failure::argument(format!("`{name}` must hold {needed} values, not {length}")));
-    }
+    check_length(name, start, length, values.len())?;
     if length > 0 {
         // SAFETY: the caller's promise and the check; `values` is ours, so they do not overlap.
         unsafe { start.copy_from_nonoverlapping(values.as_ptr(), length) };
+    }
+    Ok(())
+}
+
+/// Refuses what cannot be an array of `needed` values.
+pub fn check_length(name: &str, start: *const f64, length: usize, needed: usize) -> Outcome {
+    check_array(name, start, length)?;
+    if length != needed {
+        return Err(Failure::argument(format!("`{name}` must hold {needed} values, not {length}")));
     }
     Ok(())
 }

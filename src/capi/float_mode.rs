@@ -3,12 +3,7 @@
 //! Hosts flush denormals to zero, change the rounding and unmask exceptions. Rust assumes that none
 //! of that happens, and so do our results. Threads that we start inherit our mode.
 
-use std::cell::Cell;
-
-thread_local! {
-    /// The mode of the innermost caller from C on this thread, with its exception flags.
-    static HOST: Cell<Option<u64>> = const { Cell::new(None) };
-}
+use crate::platform::HOST_MODE as HOST;
 
 /// Runs `work` in the standard mode. The host gets its own back, and sees none of our flags.
 pub fn standard<R>(work: impl FnOnce() -> R) -> R {
@@ -25,12 +20,15 @@ pub fn standard<R>(work: impl FnOnce() -> R) -> R {
 }
 
 /// Runs `callback`, which only calls C, in the host's mode. Changes that it makes stay the host's.
+#[inline]
 pub fn hosts<R>(callback: impl FnOnce() -> R) -> R {
-    let Some(host) = HOST.get() else { return callback() };
-    register::swap(host);
-    let result = out_of_line(callback);
-    HOST.set(Some(register::swap(register::STANDARD)));
-    result
+    HOST.with(|mode| {
+        let Some(host) = mode.get() else { return callback() };
+        register::swap(host);
+        let result = out_of_line(callback);
+        mode.set(Some(register::swap(register::STANDARD)));
+        result
+    })
 }
 
 /// The compiler would otherwise be free to move arithmetic across a change of mode.

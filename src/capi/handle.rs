@@ -9,8 +9,8 @@ use std::ptr;
 use std::sync::Arc;
 
 use super::status::{Failure, Outcome, zekit_status};
-use crate::Error;
 use crate::fork::Lock;
+use crate::{Error, Result};
 
 /// The object behind one kind of handle.
 pub trait Object: Any + Send + Sync {
@@ -64,15 +64,40 @@ pub unsafe fn create<T: Object>(output: *mut *mut T, make: impl FnOnce() -> Outc
     if output.is_null() {
         return Err(Failure::argument(format!("the place for the new {} is NULL", T::NAME)));
     }
-    let object = Arc::new(make()?);
+    let handle = issue(make()?)?;
+    // SAFETY: the caller's promise.
+    unsafe { output.write_unaligned(handle) };
+    Ok(())
+}
+
+fn issue<T: Object>(object: T) -> Result<*mut T> {
+    let object = Arc::new(object);
     let mut table = TABLE.lock()?;
     let handle = table.next;
     let exhausted = || Error::OutOfMemory("every handle has been used".to_owned());
     table.next = handle.checked_add(STRIDE).ok_or_else(exhausted)?;
     table.live.insert(handle, (T::NAME, object));
-    // SAFETY: the caller's promise.
-    unsafe { output.write_unaligned(ptr::without_provenance_mut(handle)) };
-    Ok(())
+    Ok(ptr::without_provenance_mut(handle))
+}
+
+/// A handle for a callback, which is retired when this is dropped.
+pub struct Loan<T: Object>(*mut T);
+
+impl<T: Object> Loan<T> {
+    pub fn new(object: T) -> Result<Self> {
+        issue(object).map(Self)
+    }
+
+    pub fn handle(&self) -> *mut T {
+        self.0
+    }
+}
+
+impl<T: Object> Drop for Loan<T> {
+    fn drop(&mut self) {
+        // The callback may have freed it, which does no harm.
+        let _ = free(self.0);
+    }
 }
 
 /// The object, which stays alive for this call even if its handle is freed meanwhile.

@@ -15,9 +15,9 @@ use super::program::{Destination, Program};
 use super::slot::{Given, Setting};
 use super::status::{Outcome, zekit_status};
 use super::texts::lasting;
+use crate::Result;
 use crate::fork::Lock;
 use crate::runtime::{Argument, Event};
-use crate::{Error, Result};
 
 /// A kernel from a module, the catalog or a formula, with the arguments of its next launch. Set
 /// each by name, or with the _at functions by its index from 0. It keeps its value until set again,
@@ -28,12 +28,25 @@ pub struct zekit_kernel {
 }
 
 #[derive(Clone, Default)]
-struct Settings {
-    arguments: Vec<Option<Setting>>,
+pub(super) struct Settings {
+    pub arguments: Vec<Option<Setting>>,
     /// A PTX kernel's, which is no parameter.
     dynamic_shared_bytes: u32,
-    items: Option<[u64; 3]>,
-    group_size: Option<[u32; 3]>,
+    pub items: Option<[u64; 3]>,
+    pub group_size: Option<[u32; 3]>,
+}
+
+impl Settings {
+    pub fn launch(&self, program: &Program, to: Destination<'_>) -> Result<Option<Event>> {
+        let mut arguments = SmallVec::<[_; 16]>::new();
+        for (index, setting) in self.arguments.iter().enumerate() {
+            arguments.push(setting.as_ref().ok_or_else(|| program.unset(index))?.argument());
+        }
+        if self.dynamic_shared_bytes > 0 {
+            arguments.push(Argument::Local(self.dynamic_shared_bytes));
+        }
+        program.launch(to, &arguments, self.items, self.group_size)
+    }
 }
 
 impl Object for zekit_kernel {
@@ -54,17 +67,12 @@ impl zekit_kernel {
     }
 
     pub(super) fn launch(&self, to: Destination<'_>) -> Result<Option<Event>> {
-        let settings = self.settings.lock()?;
-        let mut arguments = SmallVec::<[_; 16]>::new();
-        for (index, setting) in settings.arguments.iter().enumerate() {
-            let unset =
-                || Error::InvalidArgument(format!("{} is not set", self.program.label(index)));
-            arguments.push(setting.as_ref().ok_or_else(unset)?.argument());
-        }
-        if settings.dynamic_shared_bytes > 0 {
-            arguments.push(Argument::Local(settings.dynamic_shared_bytes));
-        }
-        self.program.launch(to, &arguments, settings.items, settings.group_size)
+        self.settings.lock()?.launch(&self.program, to)
+    }
+
+    /// A copy of what it has been set to.
+    pub(super) fn settings(&self) -> Result<Settings> {
+        Ok(self.settings.lock()?.clone())
     }
 
     fn set(&self, index: usize, given: Given<'_>) -> Outcome {
@@ -75,7 +83,8 @@ impl zekit_kernel {
             self.settings.lock()?.dynamic_shared_bytes = bytes;
             return Ok(());
         }
-        let setting = entry("parameter", slots, index)?.accept(given, self.program.label(index))?;
+        entry("parameter", slots, index)?;
+        let setting = self.program.accept(index, given)?;
         // The buffer that this replaces may be freed, which is done unlocked.
         let replaced = self.settings.lock()?.arguments[index].replace(setting);
         drop(replaced);
@@ -120,7 +129,7 @@ pub unsafe extern "C" fn zekit_kernel_clone(
     // SAFETY: the header's conventions.
     guard(|| unsafe {
         let kernel = handle::get(kernel)?;
-        let settings = Lock::new(kernel.settings.lock()?.clone());
+        let settings = Lock::new(kernel.settings()?);
         handle::create(clone, || Ok(zekit_kernel { program: kernel.program.clone(), settings }))
     })
 }

@@ -8,8 +8,10 @@
 
 mod algorithm;
 mod arguments;
+mod ask_tell;
 mod buffer;
 mod catalog;
+mod checkpoint;
 mod context;
 mod device;
 mod distance;
@@ -17,9 +19,11 @@ mod float_mode;
 mod guard;
 mod handle;
 mod kernel;
+mod kernel_objective;
 mod logging;
 mod module;
 mod nbody;
+mod objective;
 mod optimizer;
 mod primitives;
 mod problem;

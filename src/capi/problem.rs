@@ -1,21 +1,20 @@
-//! Describing what to minimise.
+//! Describing what to optimise.
 
-use std::ffi::{c_char, c_void};
-use std::ops::ControlFlow;
+use std::ffi::c_char;
 use std::sync::{Arc, Mutex};
 
-use super::arguments::{array, check_array, entry, fill, put, text};
+use super::arguments::{array, check_array, check_length, entry, fill, put, text};
 use super::device::zekit_device;
-use super::float_mode;
 use super::guard::guard;
 use super::handle::{self, Object};
-use super::status::{Failure, Outcome, zekit_status};
+use super::status::{Outcome, zekit_status};
 use super::texts::Texts;
 use crate::optimize::Problem;
 use crate::platform::{lock, zeros};
 
-/// What to minimise: variables with bounds, data, and an objective. A point is the values of all
-/// variables, in the order in which they were added. Any number of threads may use it at once.
+/// What to optimise: variables with bounds, data, constraints and an objective. A point is the
+/// values of all variables, in the order in which they were added. Without an objective, points are
+/// evaluated through zekit_optimizer_ask. Any number of threads may use it at once.
 #[derive(Default)]
 pub struct zekit_problem {
     /// Readers take a snapshot, so that nothing is locked while a callback runs.
@@ -32,26 +31,10 @@ impl zekit_problem {
         lock(&self.current).clone()
     }
 
-    fn edit(&self, edit: impl FnOnce(&mut Problem) -> crate::Result<()>) -> Outcome {
+    pub(super) fn edit(&self, edit: impl FnOnce(&mut Problem) -> crate::Result<()>) -> Outcome {
         Ok(edit(Arc::make_mut(&mut lock(&self.current)))?)
     }
 }
-
-/// An objective written in C. `points` holds `count` rows of `dimensions` values. Write each row's
-/// objective to `values`, which comes filled with NaN, the worst value. Return 0 to go on; anything
-/// else counts this batch and then cancels the run.
-///
-/// It runs on the thread that called zekit, in that thread's floating-point mode, with nothing
-/// locked, and may call zekit. It must return: no longjmp, and no exception.
-pub type zekit_batch_objective = Option<
-    unsafe extern "C" fn(
-        user_data: *mut c_void,
-        points: *const f64,
-        count: usize,
-        dimensions: usize,
-        values: *mut f64,
-    ) -> i32,
->;
 
 /// Makes an empty problem.
 #[unsafe(no_mangle)]
@@ -95,6 +78,33 @@ pub unsafe extern "C" fn zekit_problem_set_bounds(
     })
 }
 
+/// Makes a variable take only the whole numbers within its bounds, at every evaluation.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn zekit_problem_set_integer(
+    problem: *mut zekit_problem,
+    name: *const c_char,
+) -> zekit_status {
+    // SAFETY: the header's conventions.
+    guard(|| unsafe {
+        let name = text("name", name)?;
+        handle::get(problem)?.edit(|problem| problem.set_integer(name))
+    })
+}
+
+/// Makes the search treat each factor of ten of a variable alike. Its bounds must be above 0.
+/// Formulas, callbacks and results still have the variable itself.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn zekit_problem_set_log_scale(
+    problem: *mut zekit_problem,
+    name: *const c_char,
+) -> zekit_status {
+    // SAFETY: the header's conventions.
+    guard(|| unsafe {
+        let name = text("name", name)?;
+        handle::get(problem)?.edit(|problem| problem.set_log_scale(name))
+    })
+}
+
 /// Adds a constant array that the formula can use by name.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn zekit_problem_add_data(
@@ -107,6 +117,22 @@ pub unsafe extern "C" fn zekit_problem_add_data(
     guard(|| unsafe {
         let (name, values) = (text("name", name)?, array("values", values, length)?);
         handle::get(problem)?.edit(|problem| problem.add_data(name, values))
+    })
+}
+
+/// Replaces an array from zekit_problem_add_data by as many other values. An optimizer gets them,
+/// without compiling anything, from zekit_optimizer_set_problem.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn zekit_problem_set_data(
+    problem: *mut zekit_problem,
+    name: *const c_char,
+    values: *const f64,
+    length: usize,
+) -> zekit_status {
+    // SAFETY: the header's conventions.
+    guard(|| unsafe {
+        let (name, values) = (text("name", name)?, array("values", values, length)?);
+        handle::get(problem)?.edit(|problem| problem.set_data(name, values))
     })
 }
 
@@ -126,29 +152,72 @@ pub unsafe extern "C" fn zekit_problem_add_objective(
     })
 }
 
-/// Gives the objective as a function. `user_data` is passed to it untouched, and must stay valid
-/// while the problem, or an optimizer made from it, is evaluated or run.
+/// Says whether greater values are better. Values and targets keep their own sign either way.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn zekit_problem_add_batch_objective(
+pub extern "C" fn zekit_problem_set_maximize(
     problem: *mut zekit_problem,
-    objective: zekit_batch_objective,
-    user_data: *mut c_void,
+    maximize: i32,
 ) -> zekit_status {
     guard(|| {
-        let objective = objective.ok_or_else(|| Failure::argument("`objective` is NULL".into()))?;
-        let user_data = user_data.expose_provenance();
-        let batch = move |points: &[f64], values: &mut [f64]| {
-            let (user_data, count) =
-                (std::ptr::with_exposed_provenance_mut(user_data), values.len());
-            let dimensions = points.len().checked_div(count).unwrap_or(0);
-            // SAFETY: the arrays are as `zekit_batch_objective` describes, and the caller promised
-            // that `user_data` is still valid.
-            let verdict = float_mode::hosts(|| unsafe {
-                objective(user_data, points.as_ptr(), count, dimensions, values.as_mut_ptr())
-            });
-            if verdict == 0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        };
-        handle::get(problem)?.edit(|problem| problem.add_batch_objective(batch))
+        handle::get(problem)?.edit(|problem| {
+            problem.set_maximize(maximize != 0);
+            Ok(())
+        })
+    })
+}
+
+/// Adds a constraint as a formula, such as "x[0] + x[1] <= 1" or "sum(x) == 1", whatever the
+/// objective is. A comparison of arrays is a constraint for each element. It may use the names that
+/// earlier formulas assigned.
+///
+/// ZEKIT_INVALID_FORMULA: the message underlines the place.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn zekit_problem_add_constraint(
+    problem: *mut zekit_problem,
+    formula: *const c_char,
+) -> zekit_status {
+    // SAFETY: the header's conventions.
+    guard(|| unsafe {
+        let formula = text("formula", formula)?;
+        handle::get(problem)?.edit(|problem| problem.add_constraint(formula))
+    })
+}
+
+/// Says how many constraints a callback, a kernel or zekit_optimizer_tell gives for each point:
+/// first inequalities, which are met where they are at most 0, and then equalities, met where they
+/// are 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn zekit_problem_declare_constraints(
+    problem: *mut zekit_problem,
+    inequalities: usize,
+    equalities: usize,
+) -> zekit_status {
+    guard(|| {
+        handle::get(problem)?.edit(|problem| problem.declare_constraints(inequalities, equalities))
+    })
+}
+
+/// Says how far from 0 an equality may be and still count as met. The default is 1e-4.
+#[unsafe(no_mangle)]
+pub extern "C" fn zekit_problem_set_tolerance(
+    problem: *mut zekit_problem,
+    tolerance: f64,
+) -> zekit_status {
+    guard(|| handle::get(problem)?.edit(|problem| problem.set_tolerance(tolerance)))
+}
+
+/// Replaces the points, a row each, that a search evaluates first and goes on from. Add all the
+/// variables first. A point must be within the bounds, and whole where a variable is an integer.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn zekit_problem_set_starts(
+    problem: *mut zekit_problem,
+    points: *const f64,
+    length: usize,
+) -> zekit_status {
+    // SAFETY: the header's conventions.
+    guard(|| unsafe {
+        let points = array("points", points, length)?;
+        handle::get(problem)?.edit(|problem| problem.set_starts(points))
     })
 }
 
@@ -197,6 +266,68 @@ pub unsafe extern "C" fn zekit_problem_variable_info(
     })
 }
 
+/// Whether one variable is an integer, and whether it has a log scale: 1 or 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn zekit_problem_variable_scale(
+    problem: *const zekit_problem,
+    index: usize,
+    is_integer: *mut i32,
+    is_logarithmic: *mut i32,
+) -> zekit_status {
+    // SAFETY: the header's conventions.
+    guard(|| unsafe {
+        let problem = handle::get(problem)?.snapshot();
+        let variable = entry("variable", problem.variables(), index)?;
+        put(is_integer, variable.is_integer().into());
+        put(is_logarithmic, variable.is_logarithmic().into());
+        Ok(())
+    })
+}
+
+/// The least and the greatest that each value of one variable can be, which for an integer are
+/// whole. Both arrays have `length` values, which must be the variable's length.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn zekit_problem_variable_bounds(
+    problem: *const zekit_problem,
+    index: usize,
+    lower: *mut f64,
+    upper: *mut f64,
+    length: usize,
+) -> zekit_status {
+    // SAFETY: the header's conventions.
+    guard(|| unsafe {
+        let problem = handle::get(problem)?.snapshot();
+        let variable = entry("variable", problem.variables(), index)?;
+        check_length("lower", lower, length, variable.length)?;
+        check_length("upper", upper, length, variable.length)?;
+        for (at, [least, most]) in variable.ranges().enumerate() {
+            put(lower.add(at), least);
+            put(upper.add(at), most);
+        }
+        Ok(())
+    })
+}
+
+/// How many inequalities and equalities there are, and how many of all those are declared. Results
+/// list the inequalities first, and within each kind those of formulas before the declared ones. A
+/// formula's value is its lesser side minus its greater, or its left minus its right.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn zekit_problem_constraint_count(
+    problem: *const zekit_problem,
+    inequalities: *mut usize,
+    equalities: *mut usize,
+    declared: *mut usize,
+) -> zekit_status {
+    // SAFETY: the header's conventions.
+    guard(|| unsafe {
+        let problem = handle::get(problem)?.snapshot();
+        put(inequalities, problem.constraints()[0]);
+        put(equalities, problem.constraints()[1]);
+        put(declared, problem.declared_constraints().iter().sum());
+        Ok(())
+    })
+}
+
 /// Evaluates the objective in `precision`, "f32" or "f64", to the same bits as an optimizer would.
 /// `points` holds `count` points in rows, so `points_length` is `count` times the dimensions, and
 /// `values` receives `count` values. A NULL `device` is ZEKIT_DEVICE, or else the CPU.
@@ -212,20 +343,63 @@ pub unsafe extern "C" fn zekit_problem_evaluate(
 ) -> zekit_status {
     // SAFETY: the header's conventions.
     guard(|| unsafe {
-        let (problem, device) = (handle::get(problem)?.snapshot(), handle::get_optional(device)?);
-        let precision = text("precision", precision)?.parse()?;
-        let points = array("points", points, points_length)?;
-        check_array("values", values, count)?;
-        // Our own array, so that `values` may overlap `points` and a failure leaves it untouched.
-        let mut results = zeros(count)?;
-        problem.evaluate(
-            device.as_ref().map(|device| &device.0),
-            precision,
-            points,
-            &mut results,
-        )?;
-        fill("values", values, count, &results)
+        evaluate(problem, device, precision, (points, points_length), (values, count), None)
     })
+}
+
+/// As zekit_problem_evaluate, where `constraints` receives a row of all the inequalities and
+/// equalities for each point.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn zekit_problem_evaluate_all(
+    problem: *const zekit_problem,
+    device: *const zekit_device,
+    precision: *const c_char,
+    points: *const f64,
+    points_length: usize,
+    values: *mut f64,
+    count: usize,
+    constraints: *mut f64,
+    constraints_length: usize,
+) -> zekit_status {
+    // SAFETY: the header's conventions.
+    guard(|| unsafe {
+        let constraints = Some((constraints, constraints_length));
+        evaluate(problem, device, precision, (points, points_length), (values, count), constraints)
+    })
+}
+
+/// # Safety
+/// The header's conventions.
+unsafe fn evaluate(
+    problem: *const zekit_problem,
+    device: *const zekit_device,
+    precision: *const c_char,
+    (points, points_length): (*const f64, usize),
+    (values, count): (*mut f64, usize),
+    constraints: Option<(*mut f64, usize)>,
+) -> Outcome {
+    let (problem, device) = (handle::get(problem)?.snapshot(), handle::get_optional(device)?);
+    // SAFETY: the caller's promise.
+    let (precision, points) = unsafe {
+        (text("precision", precision)?.parse()?, array("points", points, points_length)?)
+    };
+    let (rows, rows_length) = constraints.unwrap_or_default();
+    check_array("values", values, count)?;
+    check_array("constraints", rows, rows_length)?;
+    // Our own arrays, so that the caller's may overlap `points` and a failure leaves them untouched.
+    let (mut own_values, mut own_rows) = (zeros(count)?, zeros(rows_length)?);
+    let (device, wanted_rows) =
+        (device.as_ref().map(|device| &device.0), constraints.and(Some(&mut *own_rows)));
+    problem.evaluate_all(device, precision, points, &mut own_values, wanted_rows)?;
+    // SAFETY: the caller's promise.
+    unsafe {
+        fill("values", values, count, &own_values).and(fill(
+            "constraints",
+            rows,
+            rows_length,
+            &own_rows,
+        ))
+    }
 }
 
 /// Frees the handle. Optimizers made from the problem go on working.

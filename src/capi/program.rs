@@ -6,9 +6,9 @@ use std::sync::Arc;
 use zekit_compiler::ir::Type;
 
 use super::context::Context;
-use super::slot::Slot;
+use super::slot::{Given, Setting, Slot};
 use super::texts::Texts;
-use crate::catalog::Origin;
+use crate::catalog::{Entry, Origin};
 use crate::elementwise::{self, FormulaKernel};
 use crate::runtime::{
     Argument, Event, Grid, Kernel, Parameter, ParameterKind, Queue, Recorder, ValueClass, Work,
@@ -74,7 +74,7 @@ impl Program {
     }
 
     /// Names the kernel in a message.
-    fn title(&self) -> impl fmt::Display {
+    pub fn title(&self) -> impl fmt::Display {
         fmt::from_fn(|formatter| match &self.code {
             Code::Compiled(kernel, _) => write!(formatter, "`{}`", kernel.signature().name),
             Code::Formula(_) => write!(formatter, "the formula"),
@@ -87,6 +87,31 @@ impl Program {
             Some(name) => write!(formatter, "`{name}`, argument {index} of {},", self.title()),
             None => write!(formatter, "argument {index} of {}", self.title()),
         })
+    }
+
+    /// The refusal of a launch without this argument.
+    pub fn unset(&self, index: usize) -> Error {
+        Error::InvalidArgument(format!("{} is not set", self.label(index)))
+    }
+
+    /// `given` as the type of one of its parameters.
+    pub fn accept(&self, index: usize, given: Given<'_>) -> Result<Setting> {
+        self.slots[index].accept(given, self.label(index))
+    }
+
+    pub fn formula(&self) -> Option<&FormulaKernel> {
+        match &self.code {
+            Code::Formula(kernel) => Some(kernel),
+            Code::Compiled(..) => None,
+        }
+    }
+
+    /// Its entry, if it is the catalog's.
+    pub fn entry(&self) -> Option<&'static Entry> {
+        match &self.code {
+            Code::Compiled(kernel, _) => kernel.entry(),
+            Code::Formula(_) => None,
+        }
     }
 
     pub fn index_of(&self, name: &str) -> Result<usize> {

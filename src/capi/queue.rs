@@ -27,8 +27,8 @@ use crate::runtime::{Event, Queue, UNTIL_DONE, Work};
 /// function that adds work ends in `event`, which is usually NULL. Otherwise it receives a new
 /// handle for the end of that work, which is then timed.
 pub struct zekit_queue {
-    pub(super) queue: Queue,
-    context: Arc<Context>,
+    pub(super) queue: Arc<Queue>,
+    pub(super) context: Arc<Context>,
 }
 
 impl Object for zekit_queue {
@@ -99,7 +99,7 @@ pub unsafe extern "C" fn zekit_queue_new(
     guard(|| unsafe {
         handle::create(queue, || {
             let context = Context::get(device)?;
-            Ok(zekit_queue { queue: context.device.queue()?, context })
+            Ok(zekit_queue { queue: context.device.queue()?.into(), context })
         })
     })
 }
@@ -116,7 +116,7 @@ pub unsafe extern "C" fn zekit_queue_wrap(
     guard(|| unsafe {
         handle::create(queue, || {
             let context = Context::get(device)?;
-            Ok(zekit_queue { queue: context.device.wrap_queue(to_native(native))?, context })
+            Ok(zekit_queue { queue: context.device.wrap_queue(to_native(native))?.into(), context })
         })
     })
 }

@@ -1,6 +1,6 @@
 //! How a failure reaches C: a number, and a message kept for the thread.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ffi::{CString, c_char};
 
 use super::texts::c_string;
@@ -44,6 +44,10 @@ pub enum zekit_status {
     ZEKIT_INVALID_CHECKPOINT = 15,
     /// A checkpoint's file could not be read or written.
     ZEKIT_FILE_FAILED = 16,
+    /// The run ended, and no point met the constraints. The one that came nearest can be read.
+    ZEKIT_INFEASIBLE = 17,
+    /// A zekit_device_callback returned a failure. Another run offers it the same batch.
+    ZEKIT_OBJECTIVE_FAILED = 18,
 }
 
 /// Why a call does not return `ZEKIT_OK`.
@@ -70,6 +74,7 @@ impl From<Error> for Failure {
             Error::Driver(_) => ZEKIT_DRIVER_FAILED,
             Error::Busy(_) => ZEKIT_BUSY,
             Error::NoValidPoint(_) => ZEKIT_NO_VALID_POINT,
+            Error::Objective(_) => ZEKIT_OBJECTIVE_FAILED,
             Error::Checkpoint(_) => ZEKIT_INVALID_CHECKPOINT,
             Error::File(_) => ZEKIT_FILE_FAILED,
             Error::Internal(_) => ZEKIT_INTERNAL_ERROR,
@@ -80,6 +85,15 @@ impl From<Error> for Failure {
 
 thread_local! {
     static LAST_ERROR: RefCell<CString> = RefCell::default();
+    static FAILURES: Cell<u64> = const { Cell::new(0) };
+}
+
+/// Runs `callback`, and gives the message of the last call that failed inside it.
+pub fn with_cause<R>(callback: impl FnOnce() -> R) -> (R, Option<String>) {
+    let before = FAILURES.get();
+    let result = callback();
+    let message = || LAST_ERROR.try_with(|last| last.borrow().to_string_lossy().into_owned()).ok();
+    (result, (FAILURES.get() != before).then(message).flatten())
 }
 
 impl Failure {
@@ -100,6 +114,7 @@ impl Failure {
         let asked_for = matches!(self.status, ZEKIT_CANCELLED | ZEKIT_TIMED_OUT);
         let level = if asked_for { log::Level::Debug } else { log::Level::Error };
         log::log!(target: "zekit", level, "{:?}: {}", self.status, self.message);
+        FAILURES.set(FAILURES.get() + 1);
         // Exit handlers run after the thread's storage is gone. They still get the status.
         let _ = LAST_ERROR.try_with(|last| last.replace(c_string(&self.message)));
         self.status

@@ -110,6 +110,11 @@ impl FormulaKernel {
         &self.interface.parameters
     }
 
+    /// Whether the formula stores to the parameter with this index.
+    pub fn writes(&self, parameter: usize) -> bool {
+        self.small.plan.written.contains(&parameter)
+    }
+
     /// Adds a launch to `queue`. A size is a value of 4 or 8 bytes, and a number one of its type.
     pub fn launch(&self, queue: &Queue, arguments: &[Argument<'_>]) -> Result<()> {
         self.launch_noting(queue, arguments, &self.faults)

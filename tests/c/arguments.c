@@ -3,8 +3,6 @@
 
 #include <math.h>
 
-#define INVALID(call, words) FAILS(call, ZEKIT_INVALID_ARGUMENT, words)
-
 static void pointers(void) {
     zekit_problem *problem = box(DIMENSIONS);
     zekit_device *device = NULL;
@@ -59,7 +57,9 @@ static void values(void) {
     INVALID(zekit_problem_add_variable(problem, "width", 1, 2, 1), "width");
     INVALID(zekit_problem_add_variable(problem, "width", 1, NAN, 1), "width");
     INVALID(zekit_problem_add_variable(problem, "width", SIZE_MAX, 0, 1), "width");
-    INVALID(zekit_optimizer_new(NULL, problem, "pso", &optimizer), "objective");
+    OK(zekit_optimizer_new(NULL, problem, "pso", &optimizer));
+    INVALID(zekit_optimizer_run(optimizer), "objective");
+    OK(zekit_optimizer_free(optimizer));
     FAILS(zekit_problem_add_objective(problem, "sum(coss(x))"), ZEKIT_INVALID_FORMULA, "^^^^");
     OK(zekit_problem_add_objective(problem, "sqrt(-1 - sum(x^2))"));
     INVALID(zekit_optimizer_new(NULL, problem, "psso", &optimizer), "psso");

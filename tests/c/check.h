@@ -14,6 +14,7 @@ enum { DIMENSIONS = 4 };
 #define OK(call) CHECK((call) == ZEKIT_OK)
 /* The call fails in this way, with a message that contains `words`. */
 #define FAILS(call, status, words) CHECK((call) == (status) && strstr(zekit_last_error(), words))
+#define INVALID(call, words) FAILS(call, ZEKIT_INVALID_ARGUMENT, words)
 
 static inline void check(int holds, const char *text, const char *file, int line) {
     if (holds) return;
@@ -23,6 +24,16 @@ static inline void check(int holds, const char *text, const char *file, int line
 
 static inline int is(const char *text, const char *expected) {
     return text && !strcmp(text, expected);
+}
+
+static inline void for_each_algorithm(void (*test)(const char *algorithm)) {
+    size_t count;
+    const char *name;
+    OK(zekit_algorithm_count(&count));
+    for (size_t i = 0; i < count; i++) {
+        OK(zekit_algorithm_info(i, &name, NULL));
+        test(name);
+    }
 }
 
 /* A problem in x, without an objective. */

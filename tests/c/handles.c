@@ -22,6 +22,20 @@ static void refused_as_problem(void *bad, const char *words) {
     REFUSED(zekit_problem_add_data(bad, "t", &one, 1));
     REFUSED(zekit_problem_add_objective(bad, "1"));
     REFUSED(zekit_problem_add_batch_objective(bad, sphere, NULL));
+    REFUSED(zekit_problem_set_integer(bad, "y"));
+    REFUSED(zekit_problem_set_log_scale(bad, "y"));
+    REFUSED(zekit_problem_set_data(bad, "t", &one, 1));
+    REFUSED(zekit_problem_set_maximize(bad, 1));
+    REFUSED(zekit_problem_add_constraint(bad, "y < 1"));
+    REFUSED(zekit_problem_declare_constraints(bad, 1, 1));
+    REFUSED(zekit_problem_set_tolerance(bad, 1));
+    REFUSED(zekit_problem_set_starts(bad, &one, 1));
+    REFUSED(zekit_problem_add_kernel_objective(bad, NULL, NULL));
+    REFUSED(zekit_problem_add_device_callback(bad, NULL, "f32", NULL, NULL));
+    REFUSED(zekit_problem_variable_scale(bad, 0, NULL, NULL));
+    REFUSED(zekit_problem_variable_bounds(bad, 0, &one, &one, 1));
+    REFUSED(zekit_problem_constraint_count(bad, NULL, NULL, NULL));
+    REFUSED(zekit_problem_evaluate_all(bad, NULL, "f64", &one, 1, &one, 1, NULL, 0));
     REFUSED(zekit_problem_dimensions(bad, NULL));
     REFUSED(zekit_problem_variable_count(bad, NULL));
     REFUSED(zekit_problem_variable_info(bad, 0, NULL, NULL));
@@ -41,6 +55,19 @@ static void refused_as_optimizer(void *bad, const char *words) {
     REFUSED(zekit_optimizer_best(bad, x, DIMENSIONS, NULL));
     REFUSED(zekit_optimizer_progress(bad, NULL, NULL, NULL, NULL, NULL));
     REFUSED(zekit_optimizer_state(bad, NULL, NULL, NULL));
+    REFUSED(zekit_optimizer_set_problem(bad, NULL));
+    REFUSED(zekit_optimizer_set_progress_callback(bad, NULL, NULL));
+    REFUSED(zekit_optimizer_solution(bad, x, DIMENSIONS, NULL, 0, NULL, NULL));
+    REFUSED(zekit_optimizer_history_count(bad, NULL));
+    REFUSED(zekit_optimizer_history(bad, NULL, NULL, 0, NULL));
+    REFUSED(zekit_optimizer_precision_note(bad, NULL));
+    REFUSED(zekit_optimizer_ask(bad, NULL, 0, NULL, 0, NULL, NULL));
+    REFUSED(zekit_optimizer_tell(bad, NULL, 0, NULL, 0, NULL, 0));
+    REFUSED(zekit_optimizer_save(bad, NULL, NULL, NULL));
+    REFUSED(zekit_optimizer_save_file(bad, ""));
+    REFUSED(zekit_optimizer_restore(bad, NULL, 0));
+    REFUSED(zekit_optimizer_restore_file(bad, ""));
+    if (bad) REFUSED(zekit_checkpoint_free(bad));
     if (bad) REFUSED(zekit_optimizer_free(bad));
 }
 

@@ -40,15 +40,13 @@ static void stepping_is_running(const char *algorithm) {
     OK(zekit_optimizer_state(optimizer, &stop, &device, &precision));
     OK(zekit_optimizer_progress(optimizer, &generations, &evaluations, NULL, &fraction, &value));
     CHECK(is(stop, "generations") && is(device, "cpu:0") && is(precision, "f32"));
-    CHECK(generations == 40 && evaluations >= 9 * 40 && fraction == 1 && value == stepped.value);
+    CHECK(generations == 40 && evaluations > 40 && fraction == 1 && value == stepped.value);
     CHECK(same_bits(solve(optimizer), stepped));
     OK(zekit_optimizer_free(optimizer));
 }
 
 int main(void) {
-    const char *const algorithms[] = {"pso", "de", NULL};
-    for (int i = 0; i < 3; i++) {
-        finds_the_nearest_point_of_a_box(algorithms[i]);
-        stepping_is_running(algorithms[i]);
-    }
+    for_each_algorithm(finds_the_nearest_point_of_a_box);
+    for_each_algorithm(stepping_is_running);
+    stepping_is_running(NULL);
 }

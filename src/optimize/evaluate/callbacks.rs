@@ -1,8 +1,8 @@
 //! Calling the caller's code.
 
 use std::ops::{ControlFlow, Range};
-use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
 use std::thread;
 
 use zekit_compiler::trace::Float;
@@ -27,7 +27,7 @@ pub struct Relay {
 }
 
 struct Staging {
-    queue: Queue,
+    queue: Arc<Queue>,
     /// The points, the values and the constraints, each as large as any batch has needed.
     buffers: [Option<Buffer>; 3],
 }
@@ -73,7 +73,9 @@ impl Relay {
         let (count, dimensions) = (request.rows.len(), request.model.dimensions());
         let Staging { queue, buffers } = match &mut self.on_device {
             Some(staging) => staging,
-            none => none.insert(Staging { queue: device.queue()?, buffers: Default::default() }),
+            none => {
+                none.insert(Staging { queue: device.queue()?.into(), buffers: Default::default() })
+            }
         };
         let is_in_place = resident.is_some() && request.rows.start == 0;
         let lengths =
@@ -99,7 +101,16 @@ impl Relay {
             queue.fill((buffer, 0), bytes, bytemuck::bytes_of(&T::of(f64::NAN)))?;
         }
         let values = values.expect("a batch has a point");
-        let flow = callback(DeviceBatch { queue, points, values, constraints, count, dimensions });
+        let constraint_count = request.model.declared();
+        let flow = callback(DeviceBatch {
+            queue,
+            points,
+            values,
+            constraints,
+            count,
+            dimensions,
+            constraint_count,
+        });
         queue.finish(UNTIL_DONE)?;
         let flow = flow?;
         for (buffer, into) in
@@ -178,12 +189,17 @@ pub fn call_each(
     if helpers == 0 {
         return work();
     }
+    let host_mode = platform::HOST_MODE.get();
+    let help = || {
+        platform::HOST_MODE.set(host_mode);
+        work();
+    };
     thread::scope(|scope| {
         for _ in 0..helpers {
             let builder =
                 thread::Builder::new().name("zekit-objective".into()).stack_size(STACK_BYTES);
             // Where the system refuses a thread, the others do its share.
-            let _ = builder.spawn_scoped(scope, work);
+            let _ = builder.spawn_scoped(scope, help);
         }
         work();
     });

@@ -25,7 +25,7 @@ pub struct Batch<'a> {
 /// As a [`Batch`], in buffers that hold the objective's precision and may be longer than needed.
 pub struct DeviceBatch<'a> {
     /// Where to put the work. zekit waits for it.
-    pub queue: &'a Queue,
+    pub queue: &'a Arc<Queue>,
     /// A row for each point.
     pub points: &'a Buffer,
     /// The objective at each.
@@ -36,6 +36,8 @@ pub struct DeviceBatch<'a> {
     pub count: usize,
     /// How many coordinates each has.
     pub dimensions: usize,
+    /// How many declared constraints each has.
+    pub constraint_count: usize,
 }
 
 type OnBatch = dyn Fn(Batch<'_>) -> ControlFlow<()> + Send + Sync;
@@ -55,7 +57,9 @@ impl Problem {
         &mut self,
         objective: impl Fn(&[f64], &mut [f64]) -> ControlFlow<()> + Send + Sync + 'static,
     ) -> Result<()> {
-        self.add_batch_callback(move |batch| objective(batch.points, batch.values))
+        self.add_batch_callback(move |batch| objective(batch.points, batch.values))?;
+        self.gives_only_values = true;
+        Ok(())
     }
 
     /// Makes a function the objective. It is given a generation's points, on the thread that runs

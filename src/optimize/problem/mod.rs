@@ -66,6 +66,8 @@ pub struct Problem {
     /// How many the caller's code gives.
     declared: [usize; 2],
     callback: Option<Callback>,
+    /// Whether that has no way to give constraints.
+    gives_only_values: bool,
     maximizes: bool,
     tolerance: Option<f64>,
     starts: Arc<Vec<f64>>,
@@ -246,6 +248,11 @@ impl Problem {
     /// among each kind those of formulas, element by element, before the declared ones.
     pub fn constraints(&self) -> [usize; 2] {
         [0, 1].map(|kind| self.stated[kind] + self.declared[kind])
+    }
+
+    /// How many of those are [declared](Self::declare_constraints).
+    pub fn declared_constraints(&self) -> [usize; 2] {
+        self.declared
     }
 
     /// Whether greater values are better.

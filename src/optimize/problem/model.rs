@@ -38,6 +38,10 @@ impl Model {
             !is_all_formula || problem.declared == [0; 2],
             "constraints are declared, but the objective is a formula, so nothing would give them"
         );
+        require!(
+            !problem.gives_only_values || problem.declared == [0; 2],
+            "constraints are declared, but a batch objective gives only values: use a batch callback"
+        );
         // Bounds may have changed since the points were set.
         problem.check_starts(&problem.starts)?;
         let is_coded = problem.variables.iter().any(|variable| variable.scale != Scale::default());
