@@ -11,11 +11,11 @@ pub fn standard<R>(work: impl FnOnce() -> R) -> R {
     impl Drop for Restore {
         fn drop(&mut self) {
             if let Some(host) = HOST.replace(self.0) {
-                register::swap(host);
+                resume(host);
             }
         }
     }
-    let _restore = Restore(HOST.replace(Some(register::swap(register::STANDARD))));
+    let _restore = Restore(HOST.replace(Some(leave())));
     out_of_line(work)
 }
 
@@ -24,11 +24,29 @@ pub fn standard<R>(work: impl FnOnce() -> R) -> R {
 pub fn hosts<R>(callback: impl FnOnce() -> R) -> R {
     HOST.with(|mode| {
         let Some(host) = mode.get() else { return callback() };
-        register::swap(host);
+        resume(host);
         let result = out_of_line(callback);
-        mode.set(Some(register::swap(register::STANDARD)));
+        mode.set(Some(leave()));
         result
     })
+}
+
+/// Goes from the host's mode, which it returns, to the standard one. Writing the register is slow,
+/// so the host's flags may stay.
+#[inline]
+fn leave() -> u64 {
+    let host = register::read();
+    if host & register::CONTROL != register::STANDARD {
+        register::write(register::STANDARD);
+    }
+    host
+}
+
+#[inline]
+fn resume(host: u64) {
+    if register::read() != host {
+        register::write(host);
+    }
 }
 
 /// The compiler would otherwise be free to move arithmetic across a change of mode.
@@ -39,38 +57,54 @@ fn out_of_line<R>(work: impl FnOnce() -> R) -> R {
 
 #[cfg(target_arch = "x86_64")]
 mod register {
+    use std::arch::asm;
+
     /// MXCSR with every exception masked, rounding to nearest, and denormals kept.
     pub const STANDARD: u64 = 0x1f80;
+    /// All but the flags.
+    pub const CONTROL: u64 = !0x3f;
 
-    pub fn swap(mode: u64) -> u64 {
-        let (new, mut old) = (mode as u32, 0u32);
-        // SAFETY: both addresses are of locals, and the mode is standard or came from the register.
-        unsafe {
-            std::arch::asm!(
-                "stmxcsr [{}]", "ldmxcsr [{}]", in(reg) &raw mut old, in(reg) &raw const new,
-                options(nostack),
-            );
-        }
-        old.into()
+    #[inline]
+    pub fn read() -> u64 {
+        let mut mode = 0_u32;
+        // SAFETY: the address is of a local.
+        unsafe { asm!("stmxcsr [{}]", in(reg) &raw mut mode, options(nostack)) };
+        mode.into()
+    }
+
+    #[inline]
+    pub fn write(mode: u64) {
+        let mode = mode as u32;
+        // SAFETY: the address is of a local, and the mode is standard or came from the register.
+        unsafe { asm!("ldmxcsr [{}]", in(reg) &raw const mode, options(nostack)) };
     }
 }
 
 #[cfg(target_arch = "aarch64")]
 mod register {
+    use std::arch::asm;
+
     /// FPCR in the low half and FPSR in the high half, both clear.
     pub const STANDARD: u64 = 0;
+    pub const CONTROL: u64 = 0xffff_ffff;
 
-    pub fn swap(mode: u64) -> u64 {
+    #[inline]
+    pub fn read() -> u64 {
         let (control, flags): (u64, u64);
-        // SAFETY: user code may access both registers, and the mode is standard or came from them.
+        // SAFETY: user code may read both registers.
         unsafe {
-            std::arch::asm!(
-                "mrs {}, fpcr", "mrs {}, fpsr", "msr fpcr, {}", "msr fpsr, {}",
-                out(reg) control, out(reg) flags, in(reg) mode & 0xffff_ffff, in(reg) mode >> 32,
-                options(nostack),
-            );
+            asm!("mrs {}, fpcr", "mrs {}, fpsr", out(reg) control, out(reg) flags, options(nostack));
         }
         control | flags << 32
+    }
+
+    #[inline]
+    pub fn write(mode: u64) {
+        let (control, flags) = (mode & CONTROL, mode >> 32);
+        // SAFETY: user code may write both registers, and the mode is standard or came from them.
+        unsafe {
+            asm!("msr fpcr, {}", "msr fpsr, {}", in(reg) control, in(reg) flags, options(nostack));
+        }
     }
 }
 
@@ -78,10 +112,13 @@ mod register {
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod register {
     pub const STANDARD: u64 = 0;
+    pub const CONTROL: u64 = 0;
 
-    pub fn swap(_: u64) -> u64 {
+    pub fn read() -> u64 {
         STANDARD
     }
+
+    pub fn write(_: u64) {}
 }
 
 /// Whether this thread is inside a call from C.
