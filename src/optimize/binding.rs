@@ -54,12 +54,37 @@ impl Binding {
     }
 }
 
+/// What every step needs of the options, looked up once.
+#[derive(Clone, Copy)]
+pub(super) struct Terms {
+    limits: Limits,
+    moves: Moves,
+    asks_for_polish: bool,
+    precision: Option<Precision>,
+}
+
+impl Terms {
+    pub fn new(model: &Model, algorithm: &Algorithm, settings: &Settings) -> Self {
+        let parameters = match algorithm.kind {
+            Kind::Rule(configure) => configure(settings).1,
+            Kind::Strategy(_) => Default::default(),
+        };
+        Self {
+            limits: Limits::new(settings, model, !algorithm.is_rule()),
+            moves: Moves { seed: settings.seed(), parameters },
+            asks_for_polish: settings.word("polish") == Some("yes"),
+            precision: settings.word("precision").and_then(|word| word.parse().ok()),
+        }
+    }
+}
+
 /// All that a run is made from.
 #[derive(Clone, Copy)]
 pub(super) struct Design<'a> {
     pub model: &'a Arc<Model>,
     pub algorithm: &'static Algorithm,
     pub settings: &'a Settings,
+    pub terms: &'a Terms,
     pub tuning: Tuning,
     /// The device that the caller or the environment names.
     pub named: Option<&'a Device>,
@@ -67,23 +92,19 @@ pub(super) struct Design<'a> {
 
 impl<'a> Design<'a> {
     pub fn limits(self) -> Limits {
-        Limits::new(self.settings, self.model, matches!(self.algorithm.kind, Kind::Strategy(_)))
+        self.terms.limits
     }
 
     pub fn moves(self) -> Moves {
-        let parameters = match self.algorithm.kind {
-            Kind::Rule(configure) => configure(self.settings).1,
-            Kind::Strategy(_) => Default::default(),
-        };
-        Moves { seed: self.settings.seed(), parameters }
+        self.terms.moves
     }
 
     pub fn polishes(self, is_narrowed: bool) -> bool {
-        is_narrowed || self.settings.word("polish") == Some("yes")
+        is_narrowed || self.terms.asks_for_polish
     }
 
     fn asked_precision(self) -> Option<Precision> {
-        self.settings.word("precision").and_then(|word| word.parse().ok())
+        self.terms.precision
     }
 
     /// The device and the precision of an objective on buffers.

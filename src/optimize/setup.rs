@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use zekit_checkpoint::{Archive, Damage};
 
-use super::binding::{Binding, Design};
+use super::binding::{Binding, Design, Terms};
 use super::options::{MAX_POPULATION, Settings};
 use super::problem::{Callback, Model};
 use super::run::Run;
@@ -20,6 +20,8 @@ pub(super) struct Setup {
     pub model: Arc<Model>,
     algorithm: &'static Algorithm,
     settings: Settings,
+    /// Of the three above.
+    terms: Terms,
     pub tuning: Tuning,
     named: Option<Device>,
 }
@@ -29,16 +31,23 @@ impl Setup {
         let algorithm = Algorithm::named(algorithm)?;
         let model = model(problem, device)?;
         let (settings, named) = (Settings::new(algorithm.options()), Device::named(device)?);
-        Ok(Self { model, algorithm, settings, tuning: Tuning::default(), named })
+        let terms = Terms::new(&model, algorithm, &settings);
+        Ok(Self { model, algorithm, settings, terms, tuning: Tuning::default(), named })
     }
 
     pub fn set_problem(&mut self, problem: &Problem) -> Result<()> {
-        model(problem, None).map(|model| self.model = model)
+        self.model = model(problem, None)?;
+        self.terms = Terms::new(&self.model, self.algorithm, &self.settings);
+        Ok(())
+    }
+
+    fn with(&self, settings: Settings) -> Self {
+        Self { terms: Terms::new(&self.model, self.algorithm, &settings), settings, ..self.clone() }
     }
 
     pub fn design(&self) -> Design<'_> {
-        let Self { ref model, algorithm, ref settings, tuning, ref named } = *self;
-        Design { model, algorithm, settings, tuning, named: named.as_ref() }
+        let Self { ref model, algorithm, ref settings, ref terms, tuning, ref named } = *self;
+        Design { model, algorithm, settings, terms, tuning, named: named.as_ref() }
     }
 
     fn identify(&self, archive: &mut Archive) -> Result<(), Damage> {
@@ -110,7 +119,7 @@ impl Holding {
                 self.restart();
             }
         }
-        self.setup.settings = settings;
+        self.setup = self.setup.with(settings);
         Ok(())
     }
 
@@ -163,13 +172,10 @@ impl Holding {
     /// The optimiser that a checkpoint describes, with the options that were set on this one.
     pub fn restored(&self, archive: &mut Archive) -> Result<Self> {
         self.setup.identify(archive)?;
-        let (mut saved, mut options) = (self.setup.clone(), String::new());
+        let mut options = String::new();
         archive.text("options", &mut options)?;
-        saved.settings = Settings::parse(saved.algorithm.options(), &options)?;
-        let mut holding = Self::new(Setup {
-            settings: self.setup.settings.over(&saved.settings),
-            ..saved.clone()
-        });
+        let saved = self.setup.with(Settings::parse(self.setup.algorithm.options(), &options)?);
+        let mut holding = Self::new(saved.with(self.setup.settings.over(&saved.settings)));
         if !archive.contains("population") {
             return Ok(holding);
         }
