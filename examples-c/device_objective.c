@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { DIMENSIONS = 5 };
+enum { DIMENSIONS = 5, POPULATION = 64 };
 static const float centre[DIMENSIONS] = {1, -2, 3, -4, 0.5};
 
 static zekit_problem *box(void) {
@@ -19,6 +19,7 @@ static void find_the_centre(const char *how, zekit_problem *problem) {
     double x[DIMENSIONS], value;
     const char *device;
     TRY(zekit_optimizer_new(NULL, problem, "de", &optimizer));
+    TRY(zekit_optimizer_set(optimizer, "population", POPULATION));
     TRY(zekit_optimizer_set(optimizer, "generations", 150));
     TRY(zekit_optimizer_run(optimizer));
     TRY(zekit_optimizer_best(optimizer, x, DIMENSIONS, &value));
@@ -64,7 +65,6 @@ static int32_t launch_both(void *user_data, zekit_queue *queue, const zekit_buff
 }
 
 static void with_a_callback(zekit_buffer *on_device) {
-    enum { POPULATION = 64 };
     Stages stages;
     zekit_buffer *shifted;
     TRY(zekit_buffer_new(NULL, POPULATION * sizeof centre, NULL, &shifted));

@@ -40,7 +40,8 @@ pub type zekit_batch_objective = Option<
 /// As a zekit_batch_objective, with constraints. `values` has a row of `objective_count` for each
 /// point, which is 1 for a problem with one objective. `constraints` has a row of the
 /// `constraint_count` declared ones. Both come filled with NaN, and a NaN that is left in either
-/// says that the point's evaluation failed.
+/// says that the point's evaluation failed. With "pso" and "de", `count` is the population, or what
+/// is left of it. Other algorithms, and a polish, vary it.
 pub type zekit_batch_callback = Option<
     unsafe extern "C" fn(
         user_data: *mut c_void,

@@ -140,7 +140,7 @@ pub extern "C" fn zekit_optimizer_run(optimizer: *mut zekit_optimizer) -> zekit_
             _ => (
                 zekit_status::ZEKIT_INFEASIBLE,
                 format!(
-                    "no feasible point was found in {evaluations} evaluations: the nearest misses its constraints by {violation:e}"
+                    "no feasible point was found in {evaluations} evaluations: the nearest misses its constraints by {violation:.3e}"
                 ),
             ),
         };

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { POPULATION = 9, BATCH = POPULATION * DIMENSIONS };
+enum { POPULATION = 9, LARGEST_BATCH = 256 };
 
 /* Frees the problem's handle. */
 static zekit_optimizer *on_its_device(zekit_problem *problem, const char *algorithm) {
@@ -29,8 +29,8 @@ static int32_t by_copies(void *user_data, zekit_queue *queue, const zekit_buffer
                          size_t objective_count, zekit_buffer *constraints,
                          size_t constraint_count) {
     Lent *lent = user_data;
-    CHECK(count <= POPULATION && objective_count == 1 && constraint_count == 1);
-    float x[BATCH], blank;
+    CHECK(count <= LARGEST_BATCH && objective_count == 1 && constraint_count == 1);
+    float x[LARGEST_BATCH * DIMENSIONS], blank;
     lent->queue = queue;
     lent->points = points;
     if (++lent->calls == 2) return zekit_buffer_read(values, SIZE_MAX, &blank, sizeof blank);
@@ -169,7 +169,7 @@ static void what_cannot_work_is_refused_at_once(void) {
 }
 
 static void a_formulas_fault_ends_the_run(void) {
-    zekit_kernel *kernel = compiled("size n, size d, f32 x[n, d], f32 y[n]", "y = x[i, d]");
+    zekit_kernel *kernel = compiled("size n, size d, f32 x[n, d], f32 y[n]", "y = x[i, i]");
     zekit_optimizer *optimizer = on_its_device(kernel_problem(kernel, NULL, 0), "pso");
     INVALID(zekit_optimizer_run(optimizer), "out of range for `x`");
     OK(zekit_optimizer_free(optimizer));
