@@ -18,6 +18,7 @@ use crate::platform::lock;
 ///   count 0, stop given   the run has ended
 ///
 /// Several threads may ask and tell at once. The time between calls counts towards "seconds".
+/// After zekit_optimizer_cancel, one ask gives "cancelled", and later ones carry on.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn zekit_optimizer_ask(
     optimizer: *mut zekit_optimizer,
