@@ -28,6 +28,10 @@
 #define ZEKIT_H
 
 /* Generated from src/capi by `make header`. Edit that, not this. */
+#define ZEKIT_MAJOR 0
+#define ZEKIT_MINOR 1
+#define ZEKIT_PATCH 0
+
 
 #include <stddef.h>
 #include <stdint.h>
@@ -108,6 +112,14 @@ enum zekit_status
      * A checkpoint's file could not be read or written.
      */
     ZEKIT_FILE_FAILED = 16,
+    /**
+     * The run ended, and no point met the constraints. The one that came nearest can be read.
+     */
+    ZEKIT_INFEASIBLE = 17,
+    /**
+     * A zekit_device_callback returned a failure. Another run offers it the same batch.
+     */
+    ZEKIT_OBJECTIVE_FAILED = 18,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -127,6 +139,11 @@ typedef struct zekit_buffer zekit_buffer;
  * How to build a module.
  */
 typedef struct zekit_build_options zekit_build_options;
+
+/**
+ * Keeps the bytes of a checkpoint, even after its optimizer is freed.
+ */
+typedef struct zekit_checkpoint zekit_checkpoint;
 
 /**
  * An open device: a GPU, or the CPU. Any number of threads may use it at once.
@@ -154,15 +171,16 @@ typedef struct zekit_kernel zekit_kernel;
 typedef struct zekit_module zekit_module;
 
 /**
- * One algorithm searching one problem. While it runs, other threads and its own callback may
- * cancel it, free it, and read its best point, progress and state. Any other call on it then
- * returns ZEKIT_BUSY.
+ * One algorithm searching one problem. While it runs, other threads and its own callbacks may
+ * cancel it, free it, set its progress callback, and read its results, progress and state. Any
+ * other call on it then returns ZEKIT_BUSY, except that the progress callback may save it.
  */
 typedef struct zekit_optimizer zekit_optimizer;
 
 /**
- * What to minimise: variables with bounds, data, and an objective. A point is the values of all
- * variables, in the order in which they were added. Any number of threads may use it at once.
+ * What to optimise: variables with bounds, data, constraints and an objective. A point is the
+ * values of all variables, in the order in which they were added. Without an objective, points are
+ * evaluated through zekit_optimizer_ask. Any number of threads may use it at once.
  */
 typedef struct zekit_problem zekit_problem;
 
@@ -228,6 +246,65 @@ typedef int32_t (*zekit_batch_objective)(void *user_data,
                                          size_t dimensions,
                                          double *values);
 
+/**
+ * As a zekit_batch_objective, with constraints. `values` has a row of `objective_count` for each
+ * point, which is 1 for a problem with one objective. `constraints` has a row of the
+ * `constraint_count` declared ones. Both come filled with NaN, and a NaN that is left in either
+ * says that the point's evaluation failed. With "pso" and "de", `count` is the population, or what
+ * is left of it. Other algorithms, and a polish, vary it.
+ */
+typedef int32_t (*zekit_batch_callback)(void *user_data,
+                                        const double *points,
+                                        size_t count,
+                                        size_t dimensions,
+                                        double *values,
+                                        size_t objective_count,
+                                        double *constraints,
+                                        size_t constraint_count);
+
+/**
+ * As a zekit_batch_callback, for the one point `x`. Once one has returned anything but 0, the
+ * calls under way finish and are counted, and the run is cancelled. zekit's own threads call it
+ * in the floating-point mode of the thread that runs the optimizer.
+ */
+typedef int32_t (*zekit_point_callback)(void *user_data,
+                                        const double *x,
+                                        size_t dimensions,
+                                        double *values,
+                                        size_t objective_count,
+                                        double *constraints,
+                                        size_t constraint_count);
+
+/**
+ * As a zekit_batch_callback, on buffers that hold floats or doubles and may be longer than needed.
+ * `constraints` is NULL if there are none. Never write to `points`. The handles are zekit's, and
+ * last until the callback returns.
+ *
+ * Add work to `queue`, or to its zekit_queue_native: zekit waits for it. To use the buffers'
+ * zekit_buffer_native in any other way, call zekit_queue_finish first, and end that use before
+ * returning.
+ *
+ * Return 0 to go on, or ZEKIT_CANCELLED to count this batch and then cancel the run. Anything
+ * else, such as the status of a launch that failed, makes the run return ZEKIT_OBJECTIVE_FAILED.
+ * The batch then does not count, and the next run offers it again.
+ */
+typedef int32_t (*zekit_device_callback)(void *user_data,
+                                         zekit_queue *queue,
+                                         const zekit_buffer *points,
+                                         size_t count,
+                                         size_t dimensions,
+                                         zekit_buffer *values,
+                                         size_t objective_count,
+                                         zekit_buffer *constraints,
+                                         size_t constraint_count);
+
+/**
+ * Is told that a run has made a step: about a tenth of a second's work, or one generation of an
+ * objective that is not a formula. It may read `optimizer` and save it. Return 0 to go on;
+ * anything else cancels the run. It is called as a zekit_batch_objective is.
+ */
+typedef int32_t (*zekit_progress_callback)(void *user_data, zekit_optimizer *optimizer);
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -262,6 +339,41 @@ zekit_status zekit_option_info(size_t algorithm,
                                const char **description,
                                const char **values,
                                const char **default_value);
+
+/**
+ * Hands out up to `capacity` points of a problem that has no objective: an id in `ids` and a row
+ * in `points` for each, so `points_length` is `capacity` times the dimensions. `count` receives
+ * how many there are, and `stop` is as for zekit_optimizer_step:
+ *
+ *   count > 0             evaluate them, and tell the results
+ *   count 0, stop NULL    the next generation needs results that have not been told
+ *   count 0, stop given   the run has ended
+ *
+ * Several threads may ask and tell at once. The time between calls counts towards "seconds".
+ * After zekit_optimizer_cancel, one ask gives "cancelled", and later ones carry on.
+ */
+zekit_status zekit_optimizer_ask(zekit_optimizer *optimizer,
+                                 uint64_t *ids,
+                                 size_t capacity,
+                                 double *points,
+                                 size_t points_length,
+                                 size_t *count,
+                                 const char **stop);
+
+/**
+ * Takes the results of `count` points that were asked for, in any order and any portions.
+ * `values` has a row of objectives for each, so with one objective `values_length` is `count`.
+ * `constraints` has a row of the declared ones. NaN in either says that an evaluation failed.
+ *
+ * ZEKIT_INVALID_ARGUMENT: an id awaits no result, say. None of the results was taken.
+ */
+zekit_status zekit_optimizer_tell(zekit_optimizer *optimizer,
+                                  const uint64_t *ids,
+                                  size_t count,
+                                  const double *values,
+                                  size_t values_length,
+                                  const double *constraints,
+                                  size_t constraints_length);
 
 /**
  * Makes a buffer of zeros. `placement` is one of these, or NULL for "device":
@@ -404,6 +516,42 @@ zekit_status zekit_catalog_load_file(const zekit_device *device,
  * freed.
  */
 zekit_status zekit_kernel_origin(const zekit_kernel *kernel, const char **step, const char **path);
+
+/**
+ * Saves the whole run and its options to `bytes` bytes at `data`, which last until `checkpoint` is
+ * freed. Call it between runs, steps, asks and tells, or from the progress callback.
+ */
+zekit_status zekit_optimizer_save(const zekit_optimizer *optimizer,
+                                  zekit_checkpoint **checkpoint,
+                                  const void **data,
+                                  size_t *bytes);
+
+/**
+ * As zekit_optimizer_save, to a file. If that fails or the process dies, the file is as it was.
+ */
+zekit_status zekit_optimizer_save_file(const zekit_optimizer *optimizer, const char *path);
+
+/**
+ * Takes up a saved run of the same problem and algorithm, from any device. Options that were set
+ * on this optimizer stay, and the rest are the checkpoint's. Points that were asked for and not
+ * told are handed out again, and may also be told at once.
+ *
+ * ZEKIT_INVALID_CHECKPOINT: it is damaged, or is another search's. Nothing has changed. zekit
+ * cannot tell whether a callback or a kernel is the same.
+ */
+zekit_status zekit_optimizer_restore(zekit_optimizer *optimizer, const void *data, size_t bytes);
+
+/**
+ * As zekit_optimizer_restore, from a file.
+ *
+ * ZEKIT_FILE_FAILED: it does not exist, or cannot be read.
+ */
+zekit_status zekit_optimizer_restore_file(zekit_optimizer *optimizer, const char *path);
+
+/**
+ * Frees the handle, after which its bytes must not be used.
+ */
+zekit_status zekit_checkpoint_free(zekit_checkpoint *checkpoint);
 
 /**
  * 1 if there is a GPU, else 0. Without one, the default device is the CPU.
@@ -830,6 +978,29 @@ zekit_status zekit_kernel_check(const zekit_kernel *kernel);
 zekit_status zekit_kernel_free(zekit_kernel *kernel);
 
 /**
+ * Gives the objective as a kernel, with the arguments that it has now. Add the variables and
+ * declare the constraints first. Runs then use the kernel's device, and `precision`, which is what
+ * its buffers hold: "f32", "f64", or NULL unless it is a module's. zekit sets these parameters:
+ *
+ *   "points"       a buffer of `count` rows of `dimensions`, to read
+ *   "values"       a buffer of `count`, to write; NaN says that an evaluation failed
+ *   "count"        an integer
+ *   "dimensions"   an integer
+ *   "constraints"  if any are declared, a buffer with a row of them for each point, to write
+ *
+ * Each is found by its name, or else, in this order, is the first parameter of its kind that is
+ * not set. A formula's sizes are those in the shape of its points, which may also be fixed, as in
+ * "size n, f32 x[n, 2], f32 y[n]". A module's kernel gets a work-item for each point, rounded up
+ * to whole groups if it has a group size.
+ *
+ * The catalog's "fitness_eval" and "ackley" will do as they are. A formula's index out of range
+ * makes the run return ZEKIT_INVALID_ARGUMENT.
+ */
+zekit_status zekit_problem_add_kernel_objective(zekit_problem *problem,
+                                                const zekit_kernel *kernel,
+                                                const char *precision);
+
+/**
  * Sets how much is logged, in place of ZEKIT_LOG: "off", which is the default, "error", "warn",
  * "info", "debug", or "trace", which shows each call to a driver. Messages go to the callback, or
  * else to the file that ZEKIT_LOG_FILE names, or else to standard error.
@@ -1023,9 +1194,46 @@ zekit_status zekit_nbody_leapfrog_buffers(zekit_workspace *workspace,
                                           uint64_t steps);
 
 /**
- * Makes an optimizer for the problem as it is now. `algorithm` is "pso", "de", or NULL for the
- * default. With a NULL `device`, zekit follows ZEKIT_DEVICE, or else picks one by the size of the
- * job when the run begins.
+ * Gives the objective as a function. `user_data` is passed to it untouched, and must stay valid
+ * while the problem, or an optimizer made from it, is evaluated or run.
+ */
+zekit_status zekit_problem_add_batch_objective(zekit_problem *problem,
+                                               zekit_batch_objective objective,
+                                               void *user_data);
+
+/**
+ * As zekit_problem_add_batch_objective, for a function that also gives the declared constraints.
+ */
+zekit_status zekit_problem_add_batch_callback(zekit_problem *problem,
+                                              zekit_batch_callback callback,
+                                              void *user_data);
+
+/**
+ * As zekit_problem_add_batch_callback, for a function of one point, which up to `threads` threads
+ * call at once. 1 is only the thread that called zekit, and 0 is one for each core. Their number
+ * changes no result. Each generation starts its own, which pays from about 0.1 ms a call.
+ */
+zekit_status zekit_problem_add_point_callback(zekit_problem *problem,
+                                              size_t threads,
+                                              zekit_point_callback callback,
+                                              void *user_data);
+
+/**
+ * As zekit_problem_add_batch_callback, for a function that works on a device's buffers, which hold
+ * `precision`: "f32" or "f64". Runs then use that device and precision, and "pso" and "de" keep
+ * their points on it. A NULL `device` is the default one.
+ */
+zekit_status zekit_problem_add_device_callback(zekit_problem *problem,
+                                               const zekit_device *device,
+                                               const char *precision,
+                                               zekit_device_callback callback,
+                                               void *user_data);
+
+/**
+ * Makes an optimizer for the problem as it is now. `algorithm` is "auto", "cmaes", "lshade", "pso"
+ * or "de", or NULL for the default, which is "auto". With a NULL `device`, zekit follows
+ * ZEKIT_DEVICE, or else picks one by the size of the job when the run begins. An objective that is
+ * a kernel or works on buffers brings its own.
  */
 zekit_status zekit_optimizer_new(const zekit_device *device,
                                  const zekit_problem *problem,
@@ -1034,8 +1242,9 @@ zekit_status zekit_optimizer_new(const zekit_device *device,
 
 /**
  * Sets an option that is a number. Every algorithm has "seed", "population", and the budgets
- * "generations", "evaluations" and "seconds"; zekit_option_info lists them all, with their ranges.
- * Those that shape the state, such as "population", are fixed from the first step until a reset.
+ * "generations", "evaluations" and "seconds", and stops at a "target" or after a "stall";
+ * zekit_option_info lists them all, with their ranges. Those that shape the state, such as
+ * "population", are fixed from the first step until a reset.
  */
 zekit_status zekit_optimizer_set(zekit_optimizer *optimizer, const char *name, double value);
 
@@ -1048,17 +1257,33 @@ zekit_status zekit_optimizer_set_text(zekit_optimizer *optimizer,
                                       const char *value);
 
 /**
- * Runs until a budget is spent. After a cancel, or with a larger budget, another call carries on.
+ * Starts again on the problem as it is now, keeping the options and the progress callback. If it
+ * differs only in data, bounds, tolerance or starting points, nothing is compiled again.
+ */
+zekit_status zekit_optimizer_set_problem(zekit_optimizer *optimizer, const zekit_problem *problem);
+
+/**
+ * Has `callback` called after each step of zekit_optimizer_run and zekit_optimizer_step, the last
+ * included. NULL removes it. `user_data` must stay valid until then, and while a call is under way.
+ */
+zekit_status zekit_optimizer_set_progress_callback(zekit_optimizer *optimizer,
+                                                   zekit_progress_callback callback,
+                                                   void *user_data);
+
+/**
+ * Runs until it has a reason to stop, which zekit_optimizer_state gives. After a cancel, or with a
+ * larger budget, another call carries on.
  *
- * ZEKIT_CANCELLED: zekit_optimizer_cancel or the objective ended it early.
- * ZEKIT_NO_VALID_POINT: the objective was NaN wherever it was evaluated.
+ * ZEKIT_CANCELLED: zekit_optimizer_cancel or a callback ended it early.
+ * ZEKIT_NO_VALID_POINT: every evaluation failed, with NaN.
+ * ZEKIT_INFEASIBLE: no point met the constraints. The best point is the one that came nearest.
  */
 zekit_status zekit_optimizer_run(zekit_optimizer *optimizer);
 
 /**
  * Runs for well under a second, as far as the objective allows. `stop` receives NULL while there
  * is more to do, and then the reason, as from zekit_optimizer_state. Stepping to the end gives the
- * same result as zekit_optimizer_run.
+ * same result as zekit_optimizer_run; zekit_optimizer_solution then says whether it is feasible.
  */
 zekit_status zekit_optimizer_step(zekit_optimizer *optimizer, const char **stop);
 
@@ -1074,7 +1299,8 @@ zekit_status zekit_optimizer_cancel(zekit_optimizer *optimizer);
 zekit_status zekit_optimizer_reset(zekit_optimizer *optimizer);
 
 /**
- * The best point so far, and its value. `length` must be the problem's dimensions.
+ * The best point so far, and its value. `length` must be the problem's dimensions. While no point
+ * has met the constraints, it is the one that came nearest.
  *
  * ZEKIT_NO_VALID_POINT: there is none yet.
  */
@@ -1082,6 +1308,35 @@ zekit_status zekit_optimizer_best(const zekit_optimizer *optimizer,
                                   double *x,
                                   size_t length,
                                   double *value);
+
+/**
+ * As zekit_optimizer_best, with the point's constraints, as zekit_problem_constraint_count orders
+ * them, and its violation: the sum of what they are missed by, which is 0 if it is feasible. Give
+ * a length of 0 for an array that you do not want.
+ */
+zekit_status zekit_optimizer_solution(const zekit_optimizer *optimizer,
+                                      double *x,
+                                      size_t length,
+                                      double *constraints,
+                                      size_t constraints_length,
+                                      double *value,
+                                      double *violation);
+
+/**
+ * How many entries zekit_optimizer_history has now.
+ */
+zekit_status zekit_optimizer_history_count(const zekit_optimizer *optimizer, size_t *count);
+
+/**
+ * For each generation that improved the best feasible value: the evaluations made by its end, and
+ * that value. Both arrays have room for `capacity` entries. They receive the latest that fit,
+ * oldest first, and `count` how many that is. Past 16,384 entries, older ones are thinned out.
+ */
+zekit_status zekit_optimizer_history(const zekit_optimizer *optimizer,
+                                     uint64_t *evaluations,
+                                     double *values,
+                                     size_t capacity,
+                                     size_t *count);
 
 /**
  * How far the run has come: generations, evaluations, seconds spent, the fraction of its budget
@@ -1095,13 +1350,24 @@ zekit_status zekit_optimizer_progress(const zekit_optimizer *optimizer,
                                       double *best);
 
 /**
- * Why the run stopped ("generations", "evaluations", "seconds" or "cancelled"), the selector of
- * its device, and its precision ("f32" or "f64"). Each is NULL until it is known.
+ * Why the run stopped, the selector of its device, and the precision of its best value ("f32" or
+ * "f64"). Each is NULL until it is known. The reasons are:
+ *
+ *   "generations", "evaluations", "seconds"  that budget is spent
+ *   "target"     a feasible point reached it
+ *   "stall"      the best point stopped improving, which says nothing of how good it is
+ *   "converged"  with no budget set, the algorithm expects no better feasible point
+ *   "cancelled"
  */
 zekit_status zekit_optimizer_state(const zekit_optimizer *optimizer,
                                    const char **stop,
                                    const char **device,
                                    const char **precision);
+
+/**
+ * Which precisions the run has used and why, in words for people. NULL before the first step.
+ */
+zekit_status zekit_optimizer_precision_note(const zekit_optimizer *optimizer, const char **note);
 
 /**
  * Frees the handle. A run in progress goes on to its end, so cancel it first.
@@ -1344,9 +1610,29 @@ zekit_status zekit_problem_set_bounds(zekit_problem *problem,
                                       size_t length);
 
 /**
+ * Makes a variable take only the whole numbers within its bounds, at every evaluation.
+ */
+zekit_status zekit_problem_set_integer(zekit_problem *problem, const char *name);
+
+/**
+ * Makes the search treat each factor of ten of a variable alike. Its bounds must be above 0.
+ * Formulas, callbacks and results still have the variable itself.
+ */
+zekit_status zekit_problem_set_log_scale(zekit_problem *problem, const char *name);
+
+/**
  * Adds a constant array that the formula can use by name.
  */
 zekit_status zekit_problem_add_data(zekit_problem *problem,
+                                    const char *name,
+                                    const double *values,
+                                    size_t length);
+
+/**
+ * Replaces an array from zekit_problem_add_data by as many other values. An optimizer gets them,
+ * without compiling anything, from zekit_optimizer_set_problem.
+ */
+zekit_status zekit_problem_set_data(zekit_problem *problem,
                                     const char *name,
                                     const double *values,
                                     size_t length);
@@ -1360,12 +1646,38 @@ zekit_status zekit_problem_add_data(zekit_problem *problem,
 zekit_status zekit_problem_add_objective(zekit_problem *problem, const char *formula);
 
 /**
- * Gives the objective as a function. `user_data` is passed to it untouched, and must stay valid
- * while the problem, or an optimizer made from it, is evaluated or run.
+ * Says whether greater values are better. Values and targets keep their own sign either way.
  */
-zekit_status zekit_problem_add_batch_objective(zekit_problem *problem,
-                                               zekit_batch_objective objective,
-                                               void *user_data);
+zekit_status zekit_problem_set_maximize(zekit_problem *problem, int32_t maximize);
+
+/**
+ * Adds a constraint as a formula, such as "x[0] + x[1] <= 1" or "sum(x) == 1", whatever the
+ * objective is. A comparison of arrays is a constraint for each element. It may use the names that
+ * earlier formulas assigned.
+ *
+ * ZEKIT_INVALID_FORMULA: the message underlines the place.
+ */
+zekit_status zekit_problem_add_constraint(zekit_problem *problem, const char *formula);
+
+/**
+ * Says how many constraints a callback, a kernel or zekit_optimizer_tell gives for each point:
+ * first inequalities, which are met where they are at most 0, and then equalities, met where they
+ * are 0.
+ */
+zekit_status zekit_problem_declare_constraints(zekit_problem *problem,
+                                               size_t inequalities,
+                                               size_t equalities);
+
+/**
+ * Says how far from 0 an equality may be and still count as met. The default is 1e-4.
+ */
+zekit_status zekit_problem_set_tolerance(zekit_problem *problem, double tolerance);
+
+/**
+ * Replaces the points, a row each, that a search evaluates first and goes on from. Add all the
+ * variables first. A point must be within the bounds, and whole where a variable is an integer.
+ */
+zekit_status zekit_problem_set_starts(zekit_problem *problem, const double *points, size_t length);
 
 /**
  * How many values a point has.
@@ -1386,6 +1698,34 @@ zekit_status zekit_problem_variable_info(const zekit_problem *problem,
                                          size_t *length);
 
 /**
+ * Whether one variable is an integer, and whether it has a log scale: 1 or 0.
+ */
+zekit_status zekit_problem_variable_scale(const zekit_problem *problem,
+                                          size_t index,
+                                          int32_t *is_integer,
+                                          int32_t *is_logarithmic);
+
+/**
+ * The least and the greatest that each value of one variable can be, which for an integer are
+ * whole. Both arrays have `length` values, which must be the variable's length.
+ */
+zekit_status zekit_problem_variable_bounds(const zekit_problem *problem,
+                                           size_t index,
+                                           double *lower,
+                                           double *upper,
+                                           size_t length);
+
+/**
+ * How many inequalities and equalities there are, and how many of all those are declared. Results
+ * list the inequalities first, and within each kind those of formulas before the declared ones. A
+ * formula's value is its lesser side minus its greater, or its left minus its right.
+ */
+zekit_status zekit_problem_constraint_count(const zekit_problem *problem,
+                                            size_t *inequalities,
+                                            size_t *equalities,
+                                            size_t *declared);
+
+/**
  * Evaluates the objective in `precision`, "f32" or "f64", to the same bits as an optimizer would.
  * `points` holds `count` points in rows, so `points_length` is `count` times the dimensions, and
  * `values` receives `count` values. A NULL `device` is ZEKIT_DEVICE, or else the CPU.
@@ -1397,6 +1737,20 @@ zekit_status zekit_problem_evaluate(const zekit_problem *problem,
                                     size_t points_length,
                                     double *values,
                                     size_t count);
+
+/**
+ * As zekit_problem_evaluate, where `constraints` receives a row of all the inequalities and
+ * equalities for each point.
+ */
+zekit_status zekit_problem_evaluate_all(const zekit_problem *problem,
+                                        const zekit_device *device,
+                                        const char *precision,
+                                        const double *points,
+                                        size_t points_length,
+                                        double *values,
+                                        size_t count,
+                                        double *constraints,
+                                        size_t constraints_length);
 
 /**
  * Frees the handle. Optimizers made from the problem go on working.
