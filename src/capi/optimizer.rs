@@ -111,8 +111,8 @@ pub unsafe extern "C" fn zekit_optimizer_set_progress_callback(
         let own = optimizer.addr();
         let observer = callback.map(|callback| {
             let callback = Foreign::new(callback, user_data);
-            // SAFETY: the caller promised that `user_data` is still valid.
             Arc::new(move |_: &Progress| {
+                // SAFETY: the caller promised that `user_data` is still valid.
                 flow(callback.call(|function, user_data| unsafe {
                     function(user_data, ptr::without_provenance_mut(own))
                 }))
