@@ -199,7 +199,7 @@ fn lengths_around_every_window_and_tile_work() {
         let tile = |count| {
             Schedule::new(device, u32::MAX, (Kind::U32, Cargo::Nothing), count).unwrap().tile()
         };
-        let edges = [1, 32, 128, 256, tile(1), tile(1000), tile(100_000), 3 * tile(100_000)];
+        let edges = [1, 32, 128, 256, tile(1), tile(1000), tile(100_000), 4 * tile(100_000)];
         for count in edges.into_iter().flat_map(|edge| edge - 1..=edge + 1) {
             for pattern in [Pattern::AnyBits, Pattern::Extremes] {
                 let case = Case::<i32>::new(pattern, count, ORDERS[count % 2]);

@@ -184,11 +184,11 @@ pub fn of_sorts(device: &Properties) -> Vec<(String, Kernel)> {
     ];
     let mut kernels: Vec<(String, Kernel)> = Vec::new();
     for (name, kind, cargo) in forms {
-        for count in [1000, 1 << 30] {
+        for count in [100, 5000, 1 << 30] {
             let schedule = Schedule::new(device, u32::MAX, (kind, cargo), count).unwrap();
             for kernel in schedule.kernels() {
                 if kernels.iter().all(|(_, known)| *known != kernel) {
-                    kernels.push((format!("{}-{name}", kernel.name), kernel));
+                    kernels.push((format!("{}-{name}-{count}", kernel.name), kernel));
                 }
             }
         }

@@ -18,8 +18,10 @@ const MOST_STRETCHES: u32 = 512;
 const STRETCHES_PER_UNIT: u32 = 4;
 /// Local memory that leaves room for more than one group on any compute unit.
 const PORTABLE_LOCAL_BYTES: u32 = 32 << 10;
-/// Keys for each work-item when there are very few.
-const FEW_ITEMS: u32 = 2;
+/// Words of keys and values for each work-item, which is what Intel's registers hold.
+const PORTABLE_WORDS: u32 = 12;
+/// Words of keys for each work-item in a sort of very few.
+const FEW_WORDS: u32 = 4;
 
 /// The shapes of a sort's kernels on one device.
 #[derive(Clone, Copy, Debug)]
@@ -27,6 +29,7 @@ pub struct Schedule {
     tiling: Tiling,
     /// For the survey.
     counting: Counting,
+    is_one_launch: bool,
     looks_back: bool,
     is_indices: bool,
     count: u32,
@@ -51,16 +54,21 @@ impl Schedule {
         let is_long = u64::from(count) * u64::from(widest) > MOST_ITEMS.into();
         let group_size = 1 << device.max_group_size.min(DIGITS).ilog2();
         // A driver for a CPU takes long over each barrier, and has no use for large tiles.
-        let items = if device.kind == DeviceKind::Cpu { 4 } else { 16 / widest };
+        let items = if device.kind == DeviceKind::Cpu {
+            4
+        } else {
+            PORTABLE_WORDS / (keys.words + value_words)
+        };
         let portable =
             Tiling { keys, value_words, group_size, team, items, resident_groups: 1, is_long };
 
         let mut tiling = fit(portable, device.local_memory.min(PORTABLE_LOCAL_BYTES));
         let mut counting = Counting { keys, group_size, copies: 1 };
-        let mut looks_back = false;
-        if count <= tiling.group_size * FEW_ITEMS {
-            tiling.items = tiling.items.min(FEW_ITEMS);
-        } else if count > tiling.tile() && device.has_forward_progress {
+        let few = Tiling { items: tiling.items.min(FEW_WORDS / widest), ..tiling };
+        let (mut is_one_launch, mut looks_back) = (count <= few.tile(), false);
+        if is_one_launch {
+            tiling = few;
+        } else if device.has_forward_progress {
             // The fastest on an H100: as many keys as the registers of two groups hold.
             let items = match (keys.words, value_words) {
                 (1, 0) if !keys.is_float => 24,
@@ -73,7 +81,7 @@ impl Schedule {
             let large = if is_gpu { fit(large, device.local_memory) } else { tiling };
             let tiles = count.div_ceil(large.tile());
             if tiles == 1 {
-                tiling = Tiling { resident_groups: 1, ..large };
+                (tiling, is_one_launch) = (Tiling { resident_groups: 1, ..large }, true);
             } else if tiles <= max_groups {
                 (tiling, looks_back) = (large, true);
                 let room = device.local_memory / (4 * DIGITS * keys.passes());
@@ -81,13 +89,20 @@ impl Schedule {
                 counting.group_size = device.max_group_size.min(1024);
             }
         }
-        Ok(Self { tiling, counting, looks_back, is_indices: cargo.is_indices(), count })
+        Ok(Self {
+            tiling,
+            counting,
+            is_one_launch,
+            looks_back,
+            is_indices: cargo.is_indices(),
+            count,
+        })
     }
 
     /// The kernels that it launches, for validators.
     pub fn kernels(self) -> Vec<Kernel> {
         let Self { tiling, counting, .. } = self;
-        if self.is_one_launch() {
+        if self.is_one_launch {
             return vec![kernels::whole((tiling, self.is_indices))];
         }
         let mut all = vec![kernels::survey(counting), kernels::plan(self.planning())];
@@ -102,10 +117,6 @@ impl Schedule {
     /// Keys that a group holds at once.
     pub fn tile(self) -> usize {
         self.tiling.tile() as usize
-    }
-
-    fn is_one_launch(self) -> bool {
-        self.count <= self.tiling.tile()
     }
 
     fn planning(self) -> (u32, Team) {
@@ -148,7 +159,7 @@ pub(super) fn emit(sort: Sort, launcher: &mut Launcher<'_>, arrays: [Span; 2]) -
     let Schedule { tiling, counting, count, .. } = schedule;
     let (flip, [mut keys, values]) = ((sort.ranking().flip >> 32) as u32, arrays);
     let columns = if sort.cargo == Cargo::Nothing { 1 } else { 2 };
-    if schedule.is_one_launch() {
+    if schedule.is_one_launch {
         let whole = launcher.kernel((tiling, schedule.is_indices), kernels::whole)?;
         return launcher.launch(&whole, 1, &arrays[..columns], &[flip, count]);
     }

@@ -51,19 +51,26 @@ impl Pass {
     /// work-item owns, `announce` is told the tile's count, and later `locate` says where they go.
     fn move_tile(
         &self,
+        tile: Tile,
         start: Val<u32>,
         announce: impl Fn(Val<u32>, Val<u32>),
         locate: impl Fn(usize, Val<u32>, Val<u32>) -> Val<u32>,
     ) {
-        let (tile, length) = (&self.tile, self.count - start);
+        let length = self.count - start;
         let digit_of = |key: &[Val<u32>]| self.digits.of(key, self.turn.pass);
         let keys = tile.load(self.keys[0], start, length, self.digits.last_key()).get();
         let digits: Vec<_> = keys.iter().map(|key| digit_of(key)).collect();
         let counts = tile.count(&digits);
         tile.owned.each(|own, digit| announce(digit, counts[own].get()));
         let starts = tile.lay_out(&counts);
-        let places = tile.arrange(&keys, &digits);
-        let values = self.values.map(|[from, to]| {
+        let (is_narrow, sources) = (self.tiling.is_narrow(), tile.sources());
+        let places = tile.arrange(&keys, &digits, |item, place| {
+            if let Some([from, _]) = self.values.filter(|_| is_narrow) {
+                let value = from.load(start + sources[item].at_most(length - 1));
+                tile.exchange(from.words).store(place + tile.first_value(), &value);
+            }
+        });
+        let values = self.values.filter(|_| !is_narrow).map(|[from, to]| {
             (tile.load(from, start, length, vec![0.into(); from.words as usize]), to)
         });
         tile.owned.each(|own, digit| {
@@ -73,7 +80,23 @@ impl Pass {
 
         // Neighbours now have the same digit, mostly, so their stores go to the same lines.
         let size = self.tiling.group_size;
-        let sorted = || (0..self.tiling.items).map(|item| trace::local_id() + item * size);
+        let target_of = |at: Val<u32>, key: &[Val<u32>]| self.moves.load(digit_of(key)) + at;
+        if is_narrow {
+            return trace::for_range(
+                tile.id(),
+                length.at_most(self.tiling.tile().into()),
+                size,
+                |at| {
+                    let key = tile.exchange(self.keys[1].words).load(at);
+                    let target = target_of(at, &key);
+                    self.keys[1].store(target, &key);
+                    if let Some([_, to]) = self.values {
+                        to.store(target, &tile.exchange(to.words).load(at + tile.first_value()));
+                    }
+                },
+            );
+        }
+        let sorted = || (0..self.tiling.items).map(|item| tile.id() + item * size);
         let targets: Vec<_> = sorted().map(Var::new).collect();
         let store = |to: Column, target: Target<'_>| {
             tile.guarded(length, |is_within| {
@@ -85,7 +108,7 @@ impl Pass {
             });
         };
         store(self.keys[1], &|item, at, key| {
-            let target = self.moves.load(digit_of(key)) + at;
+            let target = target_of(at, key);
             targets[item].set(target);
             target
         });
@@ -123,7 +146,7 @@ pub fn sweep(tiling: Tiling) -> Kernel {
             };
             let announce =
                 |digit, count| publish(digit, is_first.select(count, count + MOST_ITEMS));
-            pass.move_tile(tile * tiling.tile(), announce, |_, digit, count| {
+            pass.move_tile(pass.tile, tile * tiling.tile(), announce, |_, digit, count| {
                 let (earlier, start) = (Var::new(Val::from(0)), pass.turn.start(digit));
                 trace::when(!is_first, || {
                     earlier.set(look_back(tile, |row| {
@@ -178,9 +201,11 @@ pub fn scatter(tiling: Tiling) -> Kernel {
             });
         });
         trace::for_range(stretch.start, stretch.end, tiling.tile(), |start| {
-            pass.tile.clear();
+            let tile = pass.tile.in_loop(start);
+            tile.clear();
             trace::barrier(Scope::Group);
             pass.move_tile(
+                tile,
                 start,
                 |_, _| {},
                 |own, _, count| {

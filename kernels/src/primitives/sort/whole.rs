@@ -23,12 +23,13 @@ pub fn whole((tiling, indices): (Tiling, bool)) -> Kernel {
             sources.iter().enumerate().for_each(|(item, &at)| held.set(item, &exchange.load(at)));
         };
         trace::for_range(0, tiling.keys.passes(), 1, |pass| {
+            let tile = tile.in_loop(pass);
             tile.clear();
             trace::barrier(Scope::Group);
             let own = held.get();
             let digits: Vec<_> = own.iter().map(|key| digits.of(key, pass)).collect();
             tile.lay_out(&tile.count(&digits));
-            let places = tile.arrange(&own, &digits);
+            let places = tile.arrange(&own, &digits, |_, _| {});
             take(&held, tile.exchange(keys.words));
             if values.is_some() {
                 trace::barrier(Scope::Group);
