@@ -55,6 +55,13 @@ pub fn resize<T: Clone>(items: &mut Vec<T>, count: usize, filler: T) -> Result<(
     Ok(())
 }
 
+/// As `Vec::extend_from_slice`, with an error where that would abort.
+pub fn append<T: Clone>(items: &mut Vec<T>, more: &[T]) -> Result<()> {
+    items.try_reserve(more.len()).map_err(|_| shortage::<T>(items.len() + more.len()))?;
+    items.extend_from_slice(more);
+    Ok(())
+}
+
 /// Replaces `items` by `count` copies of `filler`, in the same memory if that is enough.
 pub fn refill<T: Clone>(items: &mut Vec<T>, count: usize, filler: T) -> Result<()> {
     items.clear();

@@ -16,6 +16,7 @@ mod algorithms;
 mod binding;
 mod budget;
 mod evaluate;
+mod front;
 mod history;
 mod job;
 mod optimizer;
@@ -33,7 +34,9 @@ pub use algorithms::{ALGORITHMS, Algorithm, DEFAULT_ALGORITHM};
 pub use optimizer::Optimizer;
 pub use options::{OptionInfo, OptionKind};
 pub use precision::Precision;
-pub use problem::{Batch, DeviceBatch, MAX_DATA, MAX_DIMENSIONS, MAX_THREADS, Problem, Variable};
-pub use report::{Milestone, Progress, Solution, Stop};
+pub use problem::{
+    Batch, DeviceBatch, MAX_DATA, MAX_DIMENSIONS, MAX_OBJECTIVES, MAX_THREADS, Problem, Variable,
+};
+pub use report::{Front, Milestone, Progress, Solution, Stop};
 pub use schedule::Tuning;
 pub use zekit_kernels::optimize::Workplace;

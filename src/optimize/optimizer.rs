@@ -225,7 +225,8 @@ impl Optimizer {
     pub fn tell(&self, ids: &[u64], values: &[f64], constraints: &[f64]) -> Result<()> {
         let mut holding = self.claim_for_exchange()?;
         let (count, width) = (ids.len(), holding.setup.model.declared());
-        require!(values.len() == count, "{count} ids need as many values, not {}", values.len());
+        let needed = count.saturating_mul(holding.setup.model.objectives());
+        require!(values.len() == needed, "{count} ids need {needed} values, not {}", values.len());
         require!(
             count.checked_mul(width) == Some(constraints.len()),
             "{count} results need {width} declared constraints each, not {} in all",

@@ -58,6 +58,18 @@ impl Solution {
     }
 }
 
+/// The points of a run that no other dominates, one for each row of values, in the order of the
+/// first objective from best to worst.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Front {
+    /// A row of coordinates for each point.
+    pub x: Vec<f64>,
+    /// A row of objectives for each point.
+    pub values: Vec<f64>,
+    /// What each misses the constraints by: 0, unless no feasible point was found.
+    pub violation: f64,
+}
+
 /// A generation that improved the best feasible value.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Milestone {

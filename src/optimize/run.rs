@@ -8,7 +8,7 @@ use zekit_checkpoint::Archive;
 use super::binding::{Binding, Design};
 use super::budget::{Clock, Limits};
 use super::history::History;
-use super::problem::{Model, Origin};
+use super::problem::Model;
 use super::track::{Found, Orders, Track};
 use super::{Precision, Stop, search};
 use crate::error::require;
@@ -209,15 +209,14 @@ impl Run {
         for pair in places.windows(2) {
             require!(pair[0].0 != pair[1].0, "the id {} is given twice", ids[pair[0].1]);
         }
-        let width = self.model.declared();
+        let (objectives, width) = (self.model.objectives(), self.model.declared());
         for part in places.chunk_by(|a, b| a.0.0 == b.0.0) {
             let (track, mut orders) = self.track(design, part[0].0.0);
             track.prepare()?;
             for &((_, row), given) in part {
                 track.results.settle(
                     row,
-                    values[given],
-                    Origin::Caller,
+                    &values[given * objectives..][..objectives],
                     &constraints[given * width..][..width],
                 );
             }

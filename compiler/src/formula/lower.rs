@@ -55,16 +55,17 @@ impl<T: Float> Quantity<T> {
     }
 }
 
+/// The schedule's values that are numbers. Its outputs go to `write`.
 pub(super) fn lower<T: Float>(
     schedule: &Schedule,
     team: Team,
     read: Read<T>,
     write: Option<Write<T>>,
-) -> (Val<T>, Option<Val<T>>) {
+) -> Vec<Val<T>> {
     let mut fetch = |request: Request| Quantity::Real(read(request.symbol, request.index));
     let mut lowering = Lowering::of(schedule, team, &mut fetch);
-    let values = &schedule.values;
-    let results = (lowering.real(values[0]), values.get(1).map(|&id| lowering.real(id)));
+    let numbers = schedule.values.iter().filter(|&&id| schedule.nodes[id].kind != Kind::Part);
+    let results = numbers.map(|&id| lowering.real(id)).collect();
     if let Some(write) = write {
         schedule.body.steps.iter().for_each(|step| lowering.hand_out(step, team, write));
     }

@@ -71,10 +71,11 @@ pub type Read<'a, T> = &'a mut dyn FnMut(usize, Val<u32>) -> Val<T>;
 /// Receives a constraint's place and value.
 pub type Write<'a, T> = &'a mut dyn FnMut(Val<u32>, Val<T>);
 
-/// A compiled objective and its constraints, which share their work. Cheap to clone.
+/// Compiled objectives and constraints, which share their work. Cheap to clone.
 #[derive(Clone, Debug)]
 pub struct Formula {
     schedule: Arc<Schedule>,
+    objectives: usize,
     constraints: [u32; 2],
     assigns: bool,
 }
@@ -85,11 +86,14 @@ impl Formula {
         Self::compile_all(&[Part { text, role: Role::Objective, symbols: symbols.len() }], symbols)
     }
 
-    /// Compiles a problem's texts together. Without an objective, the value is 0.
+    /// Compiles a problem's texts together.
     pub fn compile_all(parts: &[Part<'_>], symbols: &[Symbol]) -> Result<Self, FormulaError> {
-        let Meaning { nodes, values, constraints, assigns } = meaning::build(parts, symbols)?;
+        let Meaning { nodes, values, objectives, constraints, assigns } =
+            meaning::build(parts, symbols)?;
         match Schedule::new(Arc::new(nodes), values) {
-            Ok(schedule) => Ok(Self { schedule: Arc::new(schedule), constraints, assigns }),
+            Ok(schedule) => {
+                Ok(Self { schedule: Arc::new(schedule), objectives, constraints, assigns })
+            }
             Err(mistake) => Err(mistake.render("")),
         }
     }
@@ -97,18 +101,25 @@ impl Formula {
     /// Traces one evaluation, and gives every lane of `team` the value. The bits do not depend on
     /// the team's width. Call it where the whole group arrives together.
     pub fn lower<T: Float>(&self, team: Team, read: Read<'_, T>) -> Val<T> {
-        self.lower_constrained(team, read, None).0
+        self.lower_constrained(team, read, None).0[0]
     }
 
-    /// As [`lower`](Self::lower), with the sum of what the constraints are missed by, if there are
+    /// As [`lower`](Self::lower), with every objective and the sum of what the constraints are missed by, if there are
     /// any. One lane gives each constraint to `write`: the inequalities `g <= 0`, then the `h == 0`.
     pub fn lower_constrained<T: Float>(
         &self,
         team: Team,
         read: Read<'_, T>,
         write: Option<Write<'_, T>>,
-    ) -> (Val<T>, Option<Val<T>>) {
-        lower::lower(&self.schedule, team, read, write)
+    ) -> (Vec<Val<T>>, Option<Val<T>>) {
+        let mut values = lower::lower(&self.schedule, team, read, write);
+        let violation = values.split_off(self.objectives).pop();
+        (values, violation)
+    }
+
+    /// How many objectives there are.
+    pub fn objectives(&self) -> usize {
+        self.objectives
     }
 
     /// How many inequalities and equalities there are, counting each element of a vector.

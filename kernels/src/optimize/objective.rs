@@ -25,20 +25,21 @@ pub struct Objective {
     pub formula: Formula,
     /// One for each of its symbols, and one for the tolerance.
     pub sources: Vec<Source>,
-    /// Whether greater values are better.
-    pub maximizes: bool,
+    /// For each objective, whether greater values are better.
+    pub maximizes: Vec<bool>,
 }
 
 impl Objective {
-    /// The rank of the coordinates in `point`, in every lane of the team. The data is in
-    /// `constants`, after the [coding](Shape::coding_length).
-    pub(super) fn rank<T: Float>(
+    /// The objectives at the coordinates in `point`, each to be minimised, and the violation if there
+    /// are constraints, in every lane of the team. The data is in `constants`, after the
+    /// [coding](Shape::coding_length).
+    pub(super) fn costs<T: Float>(
         &self,
         shape: Shape,
         team: Team,
         point: Row<T>,
         constants: Memory<T>,
-    ) -> Val<T::Unsigned> {
+    ) -> (Vec<Val<T>>, Option<Val<T>>) {
         let mut read = |symbol: usize, element: Val<u32>| match self.sources[symbol] {
             Source::Point(offset, scale) => {
                 let coordinate = point.memory.load(point.start + element + offset);
@@ -46,11 +47,22 @@ impl Objective {
             }
             Source::Data(offset) => constants.load(element + (shape.coding_length() + offset)),
         };
-        let (value, violation) = self.formula.lower_constrained(team, &mut read, None);
-        let value = if self.maximizes { -value } else { value };
-        match violation {
-            Some(violation) => Standing::rank_within(value, violation),
-            None => Standing::rank_of(value),
+        let (values, violation) = self.formula.lower_constrained(team, &mut read, None);
+        let cost = |(value, &maximizes): (Val<T>, &bool)| if maximizes { -value } else { value };
+        (values.into_iter().zip(&self.maximizes).map(cost).collect(), violation)
+    }
+
+    /// The rank of those [costs](Self::costs), where there is one objective.
+    pub(super) fn rank<T: Float>(
+        &self,
+        shape: Shape,
+        team: Team,
+        point: Row<T>,
+        constants: Memory<T>,
+    ) -> Val<T::Unsigned> {
+        match self.costs(shape, team, point, constants) {
+            (costs, Some(violation)) => Standing::rank_within(costs[0], violation),
+            (costs, None) => Standing::rank_of(costs[0]),
         }
     }
 
@@ -67,11 +79,13 @@ impl Objective {
 
     /// How many numbers [`measuring`](Self::measuring) gives for each point.
     pub fn outputs(&self) -> u32 {
-        1 + self.formula.constraints().iter().sum::<u32>()
+        let constraints: u32 = self.formula.constraints().iter().sum();
+        self.formula.objectives() as u32 + constraints + u32::from(constraints > 0)
     }
 
     /// A kernel that evaluates one row of values, without padding, with each team. Its buffers are
-    /// `points`, `data`, and `outputs`, where each row gets its objective and then its constraints.
+    /// `points`, `data`, and `outputs`, where each row gets its objectives, and if there are
+    /// constraints, their violation and then each of them.
     pub fn measuring<T: Float>(&self, dimensions: u32, team: Team, group_size: u32) -> Kernel {
         trace::kernel("evaluate", group_size, || {
             let [points, data, outputs] = ["points", "data", "outputs"].map(Memory::<T>::buffer);
@@ -80,9 +94,16 @@ impl Objective {
                 Source::Point(offset, _) => points.load(start + element + offset),
                 Source::Data(offset) => data.load(element + offset),
             };
-            let mut write = |place: Val<u32>, value| outputs.store(first + place + 1, value);
-            let (value, _) = self.formula.lower_constrained(team, &mut read, Some(&mut write));
-            trace::when(team.lane().equals(0.into()), || outputs.store(first, value));
+            let mut write = |place: Val<u32>, value| {
+                outputs.store(first + place + (self.formula.objectives() as u32 + 1), value)
+            };
+            let (values, violation) =
+                self.formula.lower_constrained(team, &mut read, Some(&mut write));
+            trace::when(team.lane().equals(0.into()), || {
+                (0..)
+                    .zip(values.into_iter().chain(violation))
+                    .for_each(|(at, value)| outputs.store(first + at, value));
+            });
         })
     }
 }

@@ -9,7 +9,7 @@ use zekit_compiler::trace::Float;
 
 use super::Results;
 use crate::optimize::budget::Clock;
-use crate::optimize::problem::{Model, Origin};
+use crate::optimize::problem::Model;
 use crate::optimize::{Batch, DeviceBatch};
 use crate::platform::{self, lock};
 use crate::runtime::{Buffer, Placement, Queue, UNTIL_DONE};
@@ -78,8 +78,11 @@ impl Relay {
             }
         };
         let is_in_place = resident.is_some() && request.rows.start == 0;
-        let lengths =
-            [if is_in_place { 0 } else { count * dimensions }, count, self.constraints.len()];
+        let lengths = [
+            if is_in_place { 0 } else { count * dimensions },
+            self.values.len(),
+            self.constraints.len(),
+        ];
         let sizes = lengths.map(|length| length * size_of::<T>());
         for (buffer, bytes) in buffers.iter_mut().zip(sizes) {
             if buffer.as_ref().map_or(0, Buffer::bytes) < bytes {
@@ -125,7 +128,11 @@ impl Relay {
     }
 
     fn blank(&mut self, request: &Request<'_>) -> Result<()> {
-        platform::refill(&mut self.values, request.rows.len(), f64::NAN)?;
+        platform::refill(
+            &mut self.values,
+            request.rows.len() * request.model.objectives(),
+            f64::NAN,
+        )?;
         platform::refill(
             &mut self.constraints,
             request.rows.len() * request.model.declared(),
@@ -139,9 +146,11 @@ impl Relay {
         flow: ControlFlow<()>,
     ) {
         let width = model.declared();
-        for (place, row) in rows.enumerate() {
+        for ((place, row), values) in
+            rows.enumerate().zip(self.values.chunks_exact(model.objectives()))
+        {
             let constraints = &self.constraints[place * width..][..width];
-            results.settle(row, self.values[place], Origin::Caller, constraints);
+            results.settle(row, values, constraints);
         }
         if flow.is_break() {
             clock.cancel.store(true, Relaxed);
@@ -161,12 +170,13 @@ pub fn call_each(
     let first = rows.start;
     let board = Mutex::new((results, first));
     let work = || {
-        let (mut finished, mut values, mut constraints) = (None, [0.0], vec![0.0; width]);
+        let (mut finished, mut values, mut constraints) =
+            (None, vec![0.0; model.objectives()], vec![0.0; width]);
         loop {
             let row = {
                 let (results, next) = &mut *lock(&board);
                 if let Some(row) = finished {
-                    results.settle(row, values[0], Origin::Caller, &constraints);
+                    results.settle(row, &values, &constraints);
                 }
                 match results.next_unknown(*next, rows.end) {
                     Some(row) if row == first || !clock.is_due() => {
@@ -175,7 +185,7 @@ pub fn call_each(
                     _ => return,
                 }
             };
-            values[0] = f64::NAN;
+            values.fill(f64::NAN);
             constraints.fill(f64::NAN);
             let points = &points[row * dimensions..][..dimensions];
             if callback(Batch { points, values: &mut values, constraints: &mut constraints })

@@ -100,7 +100,7 @@ impl Evaluator {
                     let Some(rows) = self.measure(points.on_host, rows, clock)? else { break };
                     let width = self.outputs.len() / rows.len();
                     for (row, outputs) in rows.zip(self.outputs.chunks_exact(width)) {
-                        results.settle(row, outputs[0], Origin::Formula, &outputs[1..]);
+                        results.settle_measured(row, outputs);
                     }
                 }
             }
@@ -196,7 +196,7 @@ impl Evaluator {
 }
 
 impl Problem {
-    /// Writes the value of each row of `points`, which need not be within the bounds, with the bits
+    /// Writes the values of each row of `points`, which need not be within the bounds, with the bits
     /// that an optimiser would get. With no device, `ZEKIT_DEVICE` names one, or else it is the CPU.
     pub fn evaluate(
         &self,
@@ -219,7 +219,14 @@ impl Problem {
     ) -> Result<()> {
         let model = Arc::new(Model::new(self)?);
         require!(!model.is_asked(), "the problem has no objective");
-        let (count, dimensions, width) = (values.len(), model.dimensions(), model.constraints());
+        let (objectives, dimensions, width) =
+            (model.objectives(), model.dimensions(), model.constraints());
+        let count = values.len() / objectives;
+        require!(
+            values.len().is_multiple_of(objectives),
+            "{} values are no whole number of rows of {objectives} objectives",
+            values.len()
+        );
         require!(
             count.checked_mul(dimensions) == Some(points.len()),
             "{count} values need as many points of {dimensions} coordinates, not {} coordinates in all",
@@ -241,19 +248,15 @@ impl Problem {
             (Evaluator::new(&model, &device, precision, count), Results::new(&model, precision));
         let size = (CHUNK_ELEMENTS / dimensions.max(width)).max(1);
         for (chunk, (points, values)) in
-            points.chunks(size * dimensions).zip(values.chunks_mut(size)).enumerate()
+            points.chunks(size * dimensions).zip(values.chunks_mut(size * objectives)).enumerate()
         {
-            results.open(values.len())?;
+            let count = values.len() / objectives;
+            results.open(count)?;
             // A callback's request to stop is meant for a search.
-            while results.known < values.len() {
+            while results.known < count {
                 let (points, cancel) =
                     (Points { on_host: points, on_device: None }, AtomicBool::new(false));
-                evaluator.evaluate(
-                    points,
-                    &mut results,
-                    values.len(),
-                    &Clock::unlimited(&cancel),
-                )?;
+                evaluator.evaluate(points, &mut results, count, &Clock::unlimited(&cancel))?;
             }
             values.copy_from_slice(&results.values);
             if let Some(all) = &mut constraints {

@@ -13,8 +13,9 @@ use crate::{Result, platform};
 pub struct Results {
     model: Arc<Model>,
     precision: Precision,
-    /// As the objective gave them.
+    /// A row of objectives for each point, as they were given.
     pub values: Vec<f64>,
+    /// With several objectives, their value is 0 unless they failed.
     pub scores: Vec<Score>,
     constraints: Vec<f64>,
     /// Constraints in a row.
@@ -52,7 +53,11 @@ impl Results {
     /// Makes room for `count` rows, none of them known.
     pub fn open(&mut self, count: usize) -> Result<()> {
         self.close();
-        platform::refill(&mut self.values, count, f64::NAN)?;
+        platform::refill(
+            &mut self.values,
+            count.saturating_mul(self.model.objectives()),
+            f64::NAN,
+        )?;
         platform::refill(&mut self.scores, count, Score::FAILED)?;
         platform::refill(&mut self.constraints, count.saturating_mul(self.width), f64::NAN)?;
         platform::refill(&mut self.is_known, count, false)
@@ -96,28 +101,50 @@ impl Results {
         }
     }
 
-    /// Takes a row's value and the constraints that come with it.
+    /// Takes a row's values and declared constraints from the caller's code.
     #[inline]
-    pub fn settle(&mut self, row: usize, value: f64, origin: Origin, constraints: &[f64]) {
-        // Devices disagree on the bits of NaN, so callers see only one.
-        let value = if value.is_nan() { f64::NAN } else { self.precision.round(value) };
-        let mut violation = 0.0;
-        if self.width > 0 {
-            self.constrain(row, origin, constraints);
-            violation = self.violation(row);
+    pub fn settle(&mut self, row: usize, values: &[f64], constraints: &[f64]) {
+        self.take_values(row, values);
+        if self.width == 0 {
+            return self.note(row, 0.0);
         }
-        self.values[row] = value;
-        self.note(
-            row,
-            match value.is_nan() || violation.is_nan() {
-                true => Score::FAILED,
-                false => Score { value: self.model.signed(value), violation },
-            },
-        );
+        self.constrain(row, Origin::Caller, constraints);
+        self.note(row, self.violation(row));
+    }
+
+    /// Takes a row's outputs from the formula. Its violation has the bits that a fused kernel's has.
+    #[inline]
+    pub fn settle_measured(&mut self, row: usize, outputs: &[f64]) {
+        let (values, rest) = outputs.split_at(self.model.objectives());
+        self.take_values(row, values);
+        let Some((&violation, constraints)) = rest.split_first() else {
+            return self.note(row, 0.0);
+        };
+        self.constrain(row, Origin::Formula, constraints);
+        self.note(row, violation);
     }
 
     #[inline]
-    fn note(&mut self, row: usize, score: Score) {
+    fn take_values(&mut self, row: usize, values: &[f64]) {
+        for (to, &value) in self.values[row * values.len()..].iter_mut().zip(values) {
+            // Devices disagree on the bits of NaN, so callers see only one.
+            *to = if value.is_nan() { f64::NAN } else { self.precision.round(value) };
+        }
+    }
+
+    pub fn values(&self, row: usize) -> &[f64] {
+        &self.values[row * self.model.objectives()..][..self.model.objectives()]
+    }
+
+    #[inline]
+    fn note(&mut self, row: usize, violation: f64) {
+        let score = match *self.values(row) {
+            ref values if violation.is_nan() || values.iter().any(|value| value.is_nan()) => {
+                Score::FAILED
+            }
+            [value] => Score { value: self.model.signed(value), violation },
+            _ => Score { value: 0.0, violation },
+        };
         (self.scores[row], self.is_known[row]) = (score, true);
         self.known += 1;
         self.prefix += usize::from(self.prefix == row);
@@ -147,9 +174,11 @@ impl Results {
         archive.array("is_known", &mut is_known)?;
         archive.array("values", &mut self.values)?;
         archive.array("constraints", &mut self.constraints)?;
+        let mut violations: Vec<_> = self.scores.iter().map(|score| score.violation).collect();
+        archive.array("violations", &mut violations)?;
         if archive.is_restoring() {
             for row in (0..is_known.len()).filter(|&row| is_known[row]) {
-                self.settle(row, self.values[row], Origin::Caller, &[]);
+                self.note(row, violations[row].abs());
             }
         }
         Ok(())

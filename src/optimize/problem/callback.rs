@@ -16,7 +16,7 @@ pub const MAX_THREADS: usize = 1024;
 pub struct Batch<'a> {
     /// A row for each point.
     pub points: &'a [f64],
-    /// The objective at each.
+    /// A row of objectives for each.
     pub values: &'a mut [f64],
     /// A row of [declared constraints](Problem::declare_constraints) for each.
     pub constraints: &'a mut [f64],
@@ -28,7 +28,7 @@ pub struct DeviceBatch<'a> {
     pub queue: &'a Arc<Queue>,
     /// A row for each point.
     pub points: &'a Buffer,
-    /// The objective at each.
+    /// A row of objectives for each.
     pub values: &'a Buffer,
     /// A row of declared constraints for each, if there are any.
     pub constraints: Option<&'a Buffer>,

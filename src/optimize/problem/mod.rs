@@ -23,6 +23,8 @@ use crate::{Error, Result, platform};
 
 /// The most coordinates that a problem may have.
 pub const MAX_DIMENSIONS: usize = 1 << 24;
+/// The most objectives that a problem may have.
+pub const MAX_OBJECTIVES: usize = 256;
 /// The most numbers that a problem's data may hold.
 pub const MAX_DATA: usize = 1 << 30;
 /// The most numbers that a problem's starting points may hold.
@@ -68,7 +70,11 @@ pub struct Problem {
     callback: Option<Callback>,
     /// Whether that has no way to give constraints.
     gives_only_values: bool,
+    /// How many values it gives for each point, if that was said.
+    declared_objectives: Option<usize>,
     maximizes: bool,
+    /// The objectives that have a sense of their own.
+    senses: HashMap<usize, bool>,
     tolerance: Option<f64>,
     starts: Arc<Vec<f64>>,
 }
@@ -170,10 +176,23 @@ impl Problem {
         Ok(())
     }
 
-    /// Compiles the objective, which may use the variables and data added so far.
+    /// Compiles one more objective, which may use the variables and data added so far, and the names
+    /// that earlier formulas assigned.
     pub fn add_objective(&mut self, text: &str) -> Result<()> {
-        self.require_no_objective()?;
+        require!(
+            self.callback.is_none() && self.declared_objectives.is_none(),
+            "the problem has an objective already, from the caller's code"
+        );
+        require_objectives(self.stated_objectives() + 1)?;
         self.add_text(text, Role::Objective)
+    }
+
+    /// Says how many values a callback or `tell` gives for each point. The default is 1.
+    pub fn declare_objectives(&mut self, count: usize) -> Result<()> {
+        require!(self.stated_objectives() == 0, "the problem's objectives are formulas");
+        require_objectives(count)?;
+        self.declared_objectives = Some(count);
+        Ok(())
     }
 
     /// Compiles a constraint such as `x[0] + x[1] <= 1`, `0 < x[1:] - x[:-1] < 2` or `sum(x) == 1`.
@@ -200,9 +219,20 @@ impl Problem {
         Ok(())
     }
 
-    /// Says whether greater values are better.
+    /// Says whether greater values are better, of every objective.
     pub fn set_maximize(&mut self, maximize: bool) {
-        self.maximizes = maximize;
+        (self.maximizes, self.senses) = (maximize, HashMap::new());
+    }
+
+    /// Says whether greater values are better, of the objective at `index`.
+    pub fn set_maximize_objective(&mut self, index: usize, maximize: bool) -> Result<()> {
+        require!(
+            index < self.objectives(),
+            "there is no objective {index} among {}",
+            self.objectives()
+        );
+        self.senses.insert(index, maximize);
+        Ok(())
     }
 
     /// Replaces the points, a row each, that a search evaluates first and goes on from.
@@ -255,9 +285,14 @@ impl Problem {
         self.declared
     }
 
-    /// Whether greater values are better.
-    pub fn maximizes(&self) -> bool {
-        self.maximizes
+    /// How many values a point has.
+    pub fn objectives(&self) -> usize {
+        self.declared_objectives.unwrap_or(self.stated_objectives().max(1))
+    }
+
+    /// Whether greater values of the objective at `index` are better.
+    pub fn maximizes(&self, index: usize) -> bool {
+        self.senses.get(&index).copied().unwrap_or(self.maximizes)
     }
 
     /// Each coordinate's variable, its index in that, and its least and greatest value.
@@ -308,12 +343,12 @@ impl Problem {
             .map_err(|error| Error::Formula(error.to_string()))
     }
 
-    fn has_objective_formula(&self) -> bool {
-        self.texts.iter().any(|text| text.role == Role::Objective)
+    fn stated_objectives(&self) -> usize {
+        self.texts.iter().filter(|text| text.role == Role::Objective).count()
     }
 
     fn require_no_objective(&self) -> Result<()> {
-        let has_objective = self.callback.is_some() || self.has_objective_formula();
+        let has_objective = self.callback.is_some() || self.stated_objectives() > 0;
         require!(!has_objective, "the problem has an objective already");
         Ok(())
     }
@@ -324,6 +359,14 @@ impl Problem {
         require!(length > 0, "`{name}` needs at least one element");
         Ok(())
     }
+}
+
+fn require_objectives(count: usize) -> Result<()> {
+    require!(
+        (1..=MAX_OBJECTIVES).contains(&count),
+        "a problem has from 1 to {MAX_OBJECTIVES} objectives, not {count}"
+    );
+    Ok(())
 }
 
 fn require_few(some: [usize; 2], others: [usize; 2]) -> Result<()> {

@@ -28,12 +28,14 @@ pub struct Model {
     pub shape: Shape,
     /// How many coordinates are not fixed.
     pub free: usize,
+    /// For each objective, whether greater values are better.
+    maximizes: Vec<bool>,
 }
 
 impl Model {
     pub fn new(problem: &Problem) -> Result<Self> {
         require!(problem.dimensions > 0, "the problem has no variable");
-        let is_all_formula = problem.has_objective_formula();
+        let is_all_formula = problem.stated_objectives() > 0;
         require!(
             !is_all_formula || problem.declared == [0; 2],
             "constraints are declared, but the objective is a formula, so nothing would give them"
@@ -50,6 +52,7 @@ impl Model {
             is_all_formula,
             shape: Shape { is_coded, ..Shape::new(problem.dimensions as u32) },
             free: problem.coordinates().filter(|(.., [least, most])| least < most).count(),
+            maximizes: senses(problem),
             problem: problem.clone(),
         })
     }
@@ -95,9 +98,22 @@ impl Model {
         precision.round_down(self.problem.tolerance.unwrap_or(TOLERANCE))
     }
 
-    /// Turns a value into one to be minimised, and back.
+    pub fn objectives(&self) -> usize {
+        self.maximizes.len()
+    }
+
+    /// Turns a value of the first objective into one to be minimised, and back.
     pub fn signed(&self, value: f64) -> f64 {
-        if self.problem.maximizes { -value } else { value }
+        if self.maximizes[0] { -value } else { value }
+    }
+
+    /// The same for a value of each objective.
+    pub fn sign(&self, values: &mut [f64]) {
+        values
+            .iter_mut()
+            .zip(&self.maximizes)
+            .filter(|pair| *pair.1)
+            .for_each(|(value, _)| *value = -*value);
     }
 
     pub fn starts(&self) -> std::slice::ChunksExact<'_, f64> {
@@ -175,7 +191,7 @@ impl Model {
                 .check_text(name, &texts.map(|text| &*text.text).collect::<Vec<_>>().join("\n"))?;
         }
         archive.check_array("declared_constraints", &problem.declared)?;
-        archive.check("maximize", problem.maximizes)?;
+        archive.check_array("maximize", &self.maximizes)?;
         archive.check("tolerance", self.tolerance(Precision::F64))?;
         archive.check_array("starts", &problem.starts)?;
         archive.check("data_arrays", problem.data.len())?;
@@ -185,6 +201,10 @@ impl Model {
             })
         })
     }
+}
+
+fn senses(problem: &Problem) -> Vec<bool> {
+    (0..problem.objectives()).map(|index| problem.maximizes(index)).collect()
 }
 
 fn objective(problem: &Problem) -> Result<Objective> {
@@ -209,5 +229,5 @@ fn objective(problem: &Problem) -> Result<Objective> {
         })
         .collect();
     sources.push(Source::Data(data));
-    Ok(Objective { formula: formula.clone(), sources, maximizes: problem.maximizes })
+    Ok(Objective { formula: formula.clone(), sources, maximizes: senses(problem) })
 }

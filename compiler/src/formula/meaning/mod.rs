@@ -34,8 +34,9 @@ const CONSTANTS: [(&str, f64); 8] = [
 /// The graph of a problem's texts.
 pub(super) struct Meaning {
     pub nodes: Nodes,
-    /// The objective; and if there are constraints, their violation and then their outputs.
+    /// The objectives; and if there are constraints, their violation and then their outputs.
     pub values: Vec<Id>,
+    pub objectives: usize,
     /// How many inequalities and equalities there are.
     pub constraints: [u32; 2],
     /// Whether the last text assigned any name.
@@ -49,7 +50,7 @@ pub(super) fn build<'a>(
 ) -> std::result::Result<Meaning, FormulaError> {
     let (mut builder, mut constraints) = (Builder::new(Graph::default()), Constraints::default());
     let vectors = builder.declare(symbols).map_err(|fault| Mistake::general(fault).render(""))?;
-    let (mut objective, mut bound, mut assigns) = (None, 0, false);
+    let (mut values, mut bound, mut assigns) = (Vec::new(), 0, false);
     for part in parts {
         let stale = if assigns { 0 } else { bound };
         for (symbol, &vector) in symbols.iter().zip(&vectors).take(part.symbols).skip(stale) {
@@ -61,19 +62,25 @@ pub(super) fn build<'a>(
             assigns = !matches!(statements[..], [Statement::Value(_)]);
             let last = builder.preamble(&statements)?;
             match part.role {
-                Role::Objective => builder.result(last).map(|value| objective = Some(value)),
+                Role::Objective => builder.result(last).map(|value| values.push(value)),
                 Role::Constraint => builder.constrain(last, &mut constraints),
             }
         };
         add().map_err(|mistake| mistake.render(part.text))?;
     }
-    let mut values = vec![objective.unwrap_or_else(|| builder.graph.constant(0.0))];
+    let objectives = values.len();
     if constraints.counts != [0; 2] {
         let tolerance = builder.graph.symbol(symbols.len(), 1).element;
         values.push(builder.violation(&constraints, tolerance));
         values.extend(builder.hand_out(&constraints));
     }
-    Ok(Meaning { nodes: builder.graph.nodes, values, constraints: constraints.counts, assigns })
+    Ok(Meaning {
+        nodes: builder.graph.nodes,
+        values,
+        objectives,
+        constraints: constraints.counts,
+        assigns,
+    })
 }
 
 /// What a name stands for.
