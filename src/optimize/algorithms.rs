@@ -5,8 +5,11 @@ use zekit_strategies::cma::{Covariance, Restarts};
 use zekit_strategies::{Auto, AutoOptions, Cma, CmaOptions, LShade, LShadeOptions};
 
 use super::options::{self, OptionInfo, OptionKind, Settings};
-use super::search::{Method, Recipe};
+use super::problem::Model;
+use super::search::{Breed, Method, Recipe, Survival};
+use crate::error::require;
 use crate::{Error, Result};
+use zekit_kernels::optimize::nsga::Variation;
 
 /// One algorithm.
 pub struct Algorithm {
@@ -24,6 +27,8 @@ pub(super) enum Kind {
     Rule(fn(&Settings) -> (Method, Parameters<f64>)),
     /// It thinks on the host.
     Strategy(Recipe),
+    /// It takes several objectives, and its population stays on the device.
+    Front(fn(&Settings, &Model) -> Breed),
 }
 
 /// The algorithm for those who name none.
@@ -153,7 +158,65 @@ pub const ALGORITHMS: &[Algorithm] = &[
             min_population: 2,
         }),
     },
+    Algorithm {
+        name: "nsga2",
+        description: "NSGA-II, which spreads a front of two or three objectives by crowding distance",
+        own_options: NSGA,
+        kind: Kind::Front(|settings, model| breed(Survival::Crowding, settings, model)),
+    },
+    Algorithm {
+        name: "nsga3",
+        description: "NSGA-III, which spreads a front of many objectives over reference directions",
+        own_options: NSGA,
+        kind: Kind::Front(|settings, model| breed(Survival::Niches, settings, model)),
+    },
 ];
+
+const NSGA: &[OptionInfo] = &[
+    OptionInfo {
+        name: "archive",
+        description: "Whether the front is that of every point evaluated, or of the population.",
+        default: "no",
+        kind: OptionKind::Choice(&["no", "yes"]),
+    },
+    OptionInfo {
+        name: "crossover",
+        description: "The chance that two parents are crossed. `auto` is 0.9, or 1 for nsga3.",
+        default: "auto",
+        kind: OptionKind::Real(0.0, 1.0),
+    },
+    OptionInfo {
+        name: "crossover_index",
+        description: "The larger, the nearer children are to their parents. `auto` is 20, or 30 \
+                      for nsga3.",
+        default: "auto",
+        kind: OptionKind::Real(0.0, 1000.0),
+    },
+    OptionInfo {
+        name: "mutation",
+        description: "The chance that a coordinate mutates. `auto` is one over their number, and \
+                      at most a half.",
+        default: "auto",
+        kind: OptionKind::Real(0.0, 1.0),
+    },
+    OptionInfo {
+        name: "mutation_index",
+        description: "The larger, the smaller mutations are.",
+        default: "20",
+        kind: OptionKind::Real(0.0, 1000.0),
+    },
+];
+
+fn breed(survival: Survival, settings: &Settings, model: &Model) -> Breed {
+    let [crossover, index] = if survival == Survival::Niches { [1.0, 30.0] } else { [0.9, 20.0] };
+    let variation = Variation {
+        crossover: settings.number("crossover").unwrap_or(crossover),
+        crossover_index: settings.number("crossover_index").unwrap_or(index),
+        mutation: settings.number("mutation").unwrap_or(1.0 / model.free.max(2) as f64),
+        mutation_index: numbers(settings, ["mutation_index"])[0],
+    };
+    Breed { survival, variation, shows_all: settings.word("archive") == Some("yes") }
+}
 
 fn population(settings: &Settings) -> Option<usize> {
     settings.whole("population").map(|population| population as usize)
@@ -192,15 +255,30 @@ impl Algorithm {
         })
     }
 
-    pub(super) fn is_rule(&self) -> bool {
-        matches!(self.kind, Kind::Rule(_))
+    /// The one that `name` means for a problem with so many objectives.
+    pub(super) fn for_objectives(name: &str, objectives: usize) -> Result<&'static Self> {
+        let algorithm = Self::named(match objectives {
+            2..=3 | 33.. if name == DEFAULT_ALGORITHM => "nsga2",
+            4.. if name == DEFAULT_ALGORITHM => "nsga3",
+            _ => name,
+        })?;
+        require!(
+            objectives == 1 || matches!(algorithm.kind, Kind::Front(_)),
+            "{name} takes one objective, and the problem has {objectives}: use auto, nsga2 or nsga3"
+        );
+        Ok(algorithm)
+    }
+
+    /// Whether all its generations have one size, and only whole ones are begun.
+    pub(super) fn has_population(&self) -> bool {
+        !matches!(self.kind, Kind::Strategy(_))
     }
 
     /// Whether an option shapes its state, and so cannot change during a run.
     pub(super) fn freezes(&self, name: &str) -> bool {
         let is_own = self.own_options.iter().any(|option| option.name == name);
         matches!(name, "population" | "precision" | "topology")
-            || (!self.is_rule() && (is_own || name == "seed"))
+            || (!matches!(self.kind, Kind::Rule(_)) && (is_own || name == "seed"))
     }
 
     /// Every option that it takes.

@@ -13,16 +13,16 @@ use super::precision::with_float;
 use super::problem::{Callback, Model};
 use super::run::Run;
 use super::schedule::{HostSchedule, KernelSchedule};
-use super::search::{self, Moves, trace_kernels};
+use super::search::{self, Breed, Moves, trace_kernels};
 use super::track::Track;
 use super::{Algorithm, Precision, Tuning};
 use crate::error::require;
 use crate::runtime::{self, Properties};
 use crate::{Device, Error, Result};
 
-const DEFAULT_POPULATION: u64 = 64;
+const DEFAULT_POPULATION: u32 = 64;
 /// About how many points a strategy proposes at once, unless it is given a population.
-const USUAL_BATCH: u64 = 16;
+const USUAL_BATCH: u32 = 16;
 /// Taking a batch to a GPU and its results back: once, and for each coordinate.
 const TRIP_SECONDS: [f64; 2] = [25e-6, 1e-9];
 
@@ -67,7 +67,7 @@ impl Terms {
     pub fn new(model: &Model, algorithm: &Algorithm, settings: &Settings) -> Self {
         let parameters = match algorithm.kind {
             Kind::Rule(configure) => configure(settings).1,
-            Kind::Strategy(_) => Default::default(),
+            _ => Default::default(),
         };
         Self {
             limits: Limits::new(settings, model, !algorithm.is_rule()),
@@ -101,6 +101,24 @@ impl<'a> Design<'a> {
 
     pub fn polishes(self, is_narrowed: bool) -> bool {
         is_narrowed || self.terms.asks_for_polish
+    }
+
+    fn breed(self) -> Option<Breed> {
+        let Kind::Front(configure) = self.algorithm.kind else { return None };
+        Some(configure(self.settings, self.model))
+    }
+
+    /// The algorithm's least population, and its usual one.
+    fn populations(self) -> Result<[u32; 2]> {
+        match self.algorithm.kind {
+            Kind::Rule(configure) => {
+                Ok([configure(self.settings).0.min_population, DEFAULT_POPULATION])
+            }
+            Kind::Strategy(recipe) => Ok([recipe.min_population, USUAL_BATCH]),
+            Kind::Front(configure) => {
+                configure(self.settings, self.model).populations(self.model.objectives())
+            }
+        }
     }
 
     fn asked_precision(self) -> Option<Precision> {
@@ -146,22 +164,23 @@ impl<'a> Design<'a> {
 
     fn population(self, is_narrowed: bool) -> Result<u32> {
         let (name, asked) = (self.algorithm.name, self.settings.whole("population"));
-        let configure = match self.algorithm.kind {
-            Kind::Rule(configure) => configure,
-            Kind::Strategy(recipe) => {
-                let (size, least) = (asked.unwrap_or(USUAL_BATCH), recipe.min_population);
-                require!(
-                    size >= least.into(),
-                    "{name} needs a population of at least {least}; it has {size}"
-                );
-                return Ok(size as u32);
-            }
-        };
+        let [least, usual] = self.populations()?;
+        if !self.algorithm.has_population() {
+            let size = asked.unwrap_or(usual.into());
+            require!(
+                size >= least.into(),
+                "{name} needs a population of at least {least}; it has {size}"
+            );
+            return Ok(size as u32);
+        }
         let (limits, starts) = (self.limits(), self.model.starts().len() as u64);
-        let affordable =
-            if self.polishes(is_narrowed) { limits.before_polish(self.model) } else { limits };
-        let size = asked.unwrap_or(DEFAULT_POPULATION.min(affordable.evaluations).max(starts));
-        let (least, evaluations) = (configure(self.settings).0.min_population, limits.evaluations);
+        let affordable = if self.polishes(is_narrowed) {
+            limits.before_polish(self.model, usual)
+        } else {
+            limits
+        };
+        let size = asked.unwrap_or(affordable.evaluations.min(usual.into()).max(starts));
+        let evaluations = limits.evaluations;
         require!(
             size >= least.into(),
             "{name} needs a population of at least {least}, and as many evaluations; it has {size}"
@@ -192,12 +211,8 @@ impl<'a> Design<'a> {
         is_narrowed: bool,
         population: u32,
     ) -> Result<Binding> {
-        let least = match self.algorithm.kind {
-            Kind::Rule(configure) => {
-                configure(self.settings).0.min_population.max(self.model.starts().len() as u32)
-            }
-            Kind::Strategy(recipe) => recipe.min_population,
-        };
+        let starts = if self.algorithm.has_population() { self.model.starts().len() } else { 0 };
+        let least = self.populations()?[0].max(starts as u32);
         require!(population >= least, "the checkpoint's population of {population} is too small");
         let fits = self.own_device().is_none_or(|(_, own)| own == precision && !is_narrowed);
         require!(fits, "the checkpoint is in another precision than the objective's buffers");
@@ -209,7 +224,7 @@ impl<'a> Design<'a> {
         let job = Job::measuring(self.model, population, precision);
         match self.algorithm.kind {
             Kind::Rule(configure) => job.advancing(configure(self.settings).0, self.tuning),
-            Kind::Strategy(_) => job,
+            _ => job,
         }
     }
 
@@ -219,11 +234,21 @@ impl<'a> Design<'a> {
         let job = self.job(population, precision);
         let search = match self.algorithm.kind {
             Kind::Rule(configure) => configure(self.settings).0.start(device, job)?,
+            Kind::Front(configure) => {
+                configure(self.settings, self.model).start(device, self.model, job)?
+            }
             Kind::Strategy(recipe) => {
                 search::strategy(self.model, precision, recipe, self.settings)?
             }
         };
-        Track::new(self.model, search, (device, precision), (population, job.method.is_some()))
+        let size = (population, self.algorithm.has_population());
+        Track::new(
+            self.model,
+            search,
+            (device, precision),
+            size,
+            self.settings.word("archive") == Some("yes"),
+        )
     }
 
     /// Starts on whichever device should finish first, unless one is required. A short job starts
@@ -252,12 +277,15 @@ impl<'a> Design<'a> {
         let job = self.job(binding.population, binding.precision);
         let cores =
             binding.device.cores().expect("a run that names no device is bound to the host");
-        let host_round = HostSchedule::choose(cores, job).round_seconds;
+        let breed = self.breed();
+        let host_round = HostSchedule::choose(cores, job).round_seconds
+            + breed.map_or(0.0, |it| it.host_seconds(cores, job));
         let rounds = self.limits().expected_rounds(job.population, host_round);
         let trip = TRIP_SECONDS[0] + TRIP_SECONDS[1] * job.elements() as f64;
         let trip = if job.method.is_some() { 0.0 } else { trip };
         runtime::faster_gpus(host_round * rounds, job.precision == Precision::F64, |gpu| {
-            Some((KernelSchedule::choose(gpu, job).ok()?.round_seconds + trip) * rounds)
+            let rest = breed.map_or(trip, |_| Breed::gpu_seconds(gpu, job));
+            Some((KernelSchedule::choose(gpu, job).ok()?.round_seconds + rest) * rounds)
         })
     }
 
@@ -265,6 +293,9 @@ impl<'a> Design<'a> {
     pub fn kernels(self, device: &Properties) -> Result<Vec<Kernel>> {
         let (precision, is_narrowed) = self.precision(device.f64)?;
         let job = self.job(self.population(is_narrowed)?, precision);
+        if let Some(breed) = self.breed() {
+            return breed.kernels(device, job);
+        }
         let mut kernels =
             if job.method.is_some() { trace_kernels(device, job)? } else { Vec::new() };
         if self.model.formula.is_some() && (job.method.is_none() || self.model.constraints() > 0) {

@@ -65,8 +65,11 @@ impl Limits {
     }
 
     /// What is left for the main search when a polish is to follow it.
-    pub fn before_polish(self, model: &Model) -> Self {
-        let reserve = (self.evaluations / POLISH_SHARE).clamp(1, polish_evaluations(model));
+    pub fn before_polish(self, model: &Model, population: u32) -> Self {
+        let reserve = match model.objectives() {
+            1 => (self.evaluations / POLISH_SHARE).clamp(1, polish_evaluations(model)),
+            _ => (self.evaluations / 2).min(population.into()),
+        };
         Self {
             evaluations: (self.evaluations - reserve).max(1),
             seconds: self.seconds * (1.0 - 1.0 / POLISH_SHARE as f64),
@@ -122,7 +125,7 @@ impl Limits {
 }
 
 fn polish_evaluations(model: &Model) -> u64 {
-    POLISH_EVALUATIONS * (model.free as u64 + 1)
+    if model.objectives() > 1 { u64::MAX } else { POLISH_EVALUATIONS * (model.free as u64 + 1) }
 }
 
 /// The time that one step has.

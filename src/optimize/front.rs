@@ -5,11 +5,87 @@ use std::sync::{Arc, Mutex};
 use zekit_checkpoint::Archive;
 
 use super::Front;
+use super::evaluate::Results;
 use super::problem::Model;
-use crate::{Result, pareto, platform};
+use super::search::Search;
+use crate::pareto::Objectives;
+use crate::platform::{self, lock};
+use crate::{Device, Result, Workspace};
 
 /// Fewer points than this are not worth filtering until somebody reads them.
 const UNTIDY: usize = 4096;
+
+/// What a track keeps where there are several objectives.
+pub(super) struct Frontier {
+    pub collector: SharedCollector,
+    /// Whether every point is offered, rather than those of the population.
+    keeps_all: bool,
+    /// The costs to improve on so as not to stall.
+    anchor: Vec<f64>,
+}
+
+impl Frontier {
+    pub fn new(model: &Arc<Model>, keeps_all: bool) -> Self {
+        Self { collector: Collector::shared(model), keeps_all, anchor: Vec::new() }
+    }
+
+    pub fn clear(&mut self) {
+        lock(&self.collector).clear();
+        self.anchor.clear();
+    }
+
+    /// Takes a complete batch, if it keeps all points.
+    pub fn witness(&self, points: &[f64], results: &Results) -> Result<()> {
+        let (collector, mut costs) = (&mut *lock(&self.collector), Vec::new());
+        for (row, point) in
+            points.chunks(collector.model.dimensions()).enumerate().filter(|_| self.keeps_all)
+        {
+            platform::convert(&mut costs, results.values(row), |value| value)?;
+            collector.model.sign(&mut costs);
+            collector.offer(point, &costs, results.scores[row].violation)?;
+        }
+        Ok(())
+    }
+
+    /// Catches up with the search, and returns the front's violation, unless it is empty.
+    pub fn update(&self, search: &mut dyn Search) -> Result<Option<f64>> {
+        let collector = &mut *lock(&self.collector);
+        if !self.keeps_all {
+            search.survivors(collector)?;
+        }
+        Ok((collector.len() > 0).then_some(collector.violation))
+    }
+
+    /// Whether some point is better by more than `tolerance`, in some objective, than each point was
+    /// when this last said so. After `is_new`, it is.
+    pub fn has_advanced(&mut self, tolerance: f64, is_new: bool) -> Result<bool> {
+        let collector = &mut *lock(&self.collector);
+        collector.filter()?;
+        let width = collector.model.objectives();
+        let is_covered = |(place, new): (usize, &[f64])| {
+            let covers =
+                |old: &[f64]| old.iter().zip(new).all(|(old, new)| old - tolerance <= *new);
+            // Both are in one order, so a row that has stayed is soon found.
+            let (earlier, later) = self.anchor.split_at((place * width).min(self.anchor.len()));
+            later.chunks(width).chain(earlier.chunks(width).rev()).any(covers)
+        };
+        let has_advanced = is_new || !collector.costs.chunks(width).enumerate().all(is_covered);
+        if has_advanced {
+            platform::convert(&mut self.anchor, &collector.costs, |cost| cost)?;
+        }
+        Ok(has_advanced)
+    }
+
+    pub fn exchange(&mut self, archive: &mut Archive) -> Result<()> {
+        let collector = &mut *lock(&self.collector);
+        archive.vector("stall_costs", &mut self.anchor)?;
+        archive.require(
+            "stall_costs",
+            self.anchor.len().is_multiple_of(collector.model.objectives()),
+        )?;
+        collector.exchange(archive)
+    }
+}
 
 /// One that a run adds to while others may read it.
 pub(super) type SharedCollector = Arc<Mutex<Collector>>;
@@ -26,7 +102,7 @@ pub(super) struct Collector {
 }
 
 impl Collector {
-    pub fn shared(model: &Arc<Model>) -> SharedCollector {
+    fn shared(model: &Arc<Model>) -> SharedCollector {
         let (model, (points, costs, tidy)) = (model.clone(), Default::default());
         Arc::new(Mutex::new(Self { model, points, costs, violation: f64::INFINITY, tidy }))
     }
@@ -41,7 +117,7 @@ impl Collector {
         (self.violation, self.tidy) = (f64::INFINITY, 0);
     }
 
-    /// Takes a point whose evaluation did not fail, unless its violation is NaN.
+    /// Takes a point, unless its violation is NaN, as a failure's is.
     pub fn offer(&mut self, point: &[f64], costs: &[f64], violation: f64) -> Result<()> {
         if violation < self.violation {
             self.clear();
@@ -67,7 +143,13 @@ impl Collector {
         }
         let (dimensions, objectives) = (self.model.dimensions(), self.model.objectives());
         let costs = |row: usize| &self.costs[row * objectives..][..objectives];
-        let mut rows = pareto::non_dominated_rows(&self.costs, objectives)?;
+        let mut flags = platform::zeros::<u32>(self.len())?;
+        Workspace::new(Some(&Device::host()?)).non_dominated(
+            &self.costs[..],
+            Objectives::minimized(objectives),
+            &mut flags[..],
+        )?;
+        let mut rows: Vec<_> = (0..flags.len()).filter(|&row| flags[row] != 0).collect();
         rows.sort_by(|&a, &b| costs(a).partial_cmp(costs(b)).expect("none is NaN"));
         rows.dedup_by_key(|row| costs(*row));
         let gather = |all: &[f64], width: usize| -> Result<Vec<f64>> {
@@ -89,7 +171,7 @@ impl Collector {
         Ok(Front { x: platform::copied(&self.points)?, values, violation: self.violation })
     }
 
-    pub fn exchange(&mut self, archive: &mut Archive) -> Result<()> {
+    fn exchange(&mut self, archive: &mut Archive) -> Result<()> {
         self.filter()?;
         archive.vector("x", &mut self.points)?;
         archive.vector("costs", &mut self.costs)?;

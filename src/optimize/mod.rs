@@ -15,6 +15,7 @@
 mod algorithms;
 mod binding;
 mod budget;
+mod builtin;
 mod evaluate;
 mod front;
 mod history;
@@ -31,6 +32,7 @@ mod setup;
 mod track;
 
 pub use algorithms::{ALGORITHMS, Algorithm, DEFAULT_ALGORITHM};
+pub use builtin::{BUILTINS, Builtin};
 pub use optimizer::Optimizer;
 pub use options::{OptionInfo, OptionKind};
 pub use precision::Precision;

@@ -10,10 +10,11 @@ use zekit_checkpoint::Archive;
 use zekit_compiler::ir::Kernel;
 use zekit_strategies::Score;
 
+use super::front::SharedCollector;
 use super::history::History;
 use super::problem::Model;
 use super::setup::{Holding, Setup};
-use super::{Milestone, Problem, Progress, Solution, Stop, Tuning};
+use super::{Front, Milestone, Problem, Progress, Solution, Stop, Tuning};
 use crate::error::require;
 use crate::platform::{self, Instant, lock};
 use crate::runtime::Properties;
@@ -48,12 +49,17 @@ struct Published {
     progress: Progress,
     best: Solution,
     history: History,
+    front: Option<SharedCollector>,
 }
 
 impl Published {
     fn new(model: &Arc<Model>) -> Self {
-        let (progress, best, history) = Default::default();
-        Self { model: model.clone(), progress, best, history }
+        let (progress, best, history, front) = Default::default();
+        Self { model: model.clone(), progress, best, history, front }
+    }
+
+    fn require_result(&self) -> Result<()> {
+        if self.front.is_some() { Ok(()) } else { self.progress.require_best() }
     }
 }
 
@@ -143,7 +149,7 @@ impl Optimizer {
         loop {
             match self.advance()? {
                 Some(Stop::Cancelled) => return Ok(Stop::Cancelled),
-                Some(stop) => return lock(&self.published).progress.require_best().map(|()| stop),
+                Some(stop) => return lock(&self.published).require_result().map(|()| stop),
                 None => {}
             }
         }
@@ -175,9 +181,12 @@ impl Optimizer {
 
     fn publish(&self, holding: &Holding, stop: Option<Stop>) -> Result<()> {
         let Some(run) = holding.run.as_ref().filter(|_| !holding.is_stale) else { return Ok(()) };
-        let Published { model, progress, best, history } = &mut *lock(&self.published);
+        let Published { model, progress, best, history, front } = &mut *lock(&self.published);
         let (found, design) = (run.best(), holding.setup.design());
-        if !found.score.has_failed() {
+        *front = run.front().filter(|_| !found.score.has_failed());
+        if front.is_some() {
+            progress.violation = found.score.violation;
+        } else if !found.score.has_failed() {
             platform::convert(&mut best.x, &found.x, |x| x)?;
             platform::convert(&mut best.constraints, &found.constraints, |g| g)?;
             (best.value, best.violation) = (model.signed(found.score.value), found.score.violation);
@@ -260,13 +269,30 @@ impl Optimizer {
     /// The best point as of the last step: a feasible one if any was found, and otherwise the one
     /// that misses its constraints by least.
     pub fn best(&self) -> Result<Solution> {
-        let Published { progress, best, .. } = &*lock(&self.published);
+        let Published { model, progress, best, .. } = &*lock(&self.published);
+        require!(
+            model.objectives() == 1,
+            "with several objectives there is no one best point: ask for the front"
+        );
         progress.require_best()?;
         Ok(Solution {
             x: platform::copied(&best.x)?,
             constraints: platform::copied(&best.constraints)?,
             ..*best
         })
+    }
+
+    /// The result of a run with several objectives, as of the last generation. With one objective,
+    /// it has just the best point.
+    pub fn front(&self) -> Result<Front> {
+        let published = lock(&self.published);
+        published.require_result()?;
+        let Some(front) = published.front.clone() else {
+            let Solution { ref x, value, violation, .. } = published.best;
+            return Ok(Front { x: platform::copied(x)?, values: vec![value], violation });
+        };
+        drop(published);
+        lock(&front).front()
     }
 
     /// How far the run had come at its last step.

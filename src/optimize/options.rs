@@ -4,6 +4,7 @@ use std::fmt;
 
 use zekit_compiler::formula::closest;
 
+use crate::error::require;
 use crate::{Error, Result};
 
 /// The largest whole number that every binding's `double` holds exactly.
@@ -256,6 +257,20 @@ impl Settings {
 
     pub fn text(&self, name: &str) -> String {
         self.value(name).map(|value| value.to_string()).unwrap_or_default()
+    }
+
+    /// Refuses the options that need a single objective.
+    pub fn suit(&self, objectives: usize) -> Result<()> {
+        for (name, is_set) in [
+            ("target", self.number("target").is_some()),
+            ("polish", self.word("polish") == Some("yes")),
+        ] {
+            require!(
+                objectives == 1 || !is_set,
+                "`{name}` is for one objective, and the problem has {objectives}"
+            );
+        }
+        Ok(())
     }
 
     pub fn seed(&self) -> u64 {

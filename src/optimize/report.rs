@@ -90,7 +90,7 @@ pub struct Progress {
     pub seconds: f64,
     /// How much of the budget is spent, from 0 to 1.
     pub fraction: f64,
-    /// The best point's value, once an evaluation has succeeded.
+    /// The best point's value, once an evaluation has succeeded, if there is one objective.
     pub best: Option<f64>,
     /// What that point misses the constraints by.
     pub violation: f64,

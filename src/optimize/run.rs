@@ -7,6 +7,7 @@ use zekit_checkpoint::Archive;
 
 use super::binding::{Binding, Design};
 use super::budget::{Clock, Limits};
+use super::front::SharedCollector;
 use super::history::History;
 use super::problem::Model;
 use super::track::{Found, Orders, Track};
@@ -70,10 +71,17 @@ impl Run {
         others.fold(first, |best, other| if other.score.beats(best.score) { other } else { best })
     }
 
+    /// With several objectives, where the result is.
+    pub fn front(&self) -> Option<SharedCollector> {
+        let finished =
+            self.polish.as_ref().map(|(track, _)| track).filter(|it| !it.best.score.has_failed());
+        Some(finished.unwrap_or(&self.main).frontier.as_ref()?.collector.clone())
+    }
+
     fn main_limits(&self, design: Design<'_>) -> Limits {
         let mut limits = design.limits();
         if design.polishes(self.binding.is_narrowed) {
-            limits = limits.before_polish(&self.model);
+            limits = limits.before_polish(&self.model, self.binding.population);
         }
         limits.evaluations = limits.evaluations.saturating_sub(self.retired);
         limits
@@ -93,7 +101,11 @@ impl Run {
         let is_final = self.main.best.score.has_failed() || (cause == Stop::Target && !is_narrowed);
         if !is_final && design.polishes(is_narrowed) && limits.evaluations > 0 {
             if self.polish.is_none() {
-                self.polish = Some(self.new_polish(design, platform::copied(&self.main.best.x)?)?);
+                let start = match self.front() {
+                    Some(front) => platform::lock(&front).front()?.x,
+                    None => platform::copied(&self.main.best.x)?,
+                };
+                self.polish = Some(self.new_polish(design, start)?);
             }
             if self
                 .polish
@@ -118,13 +130,18 @@ impl Run {
             true => (Device::host()?, Precision::F64),
             false => (self.binding.device.clone(), self.binding.precision),
         };
-        let search = search::polish(&self.model, precision, design.settings.seed(), &start)?;
+        // A front is only evaluated again.
+        let search = match self.model.objectives() {
+            1 => search::polish(&self.model, precision, design.settings.seed(), &start)?,
+            _ => search::given(&self.model, &start)?,
+        };
         Ok((
             Track::new(
                 &self.model,
                 search,
                 (&device, precision),
                 (self.model.free as u32 + 1, false),
+                true,
             )?,
             start,
         ))
@@ -133,7 +150,9 @@ impl Run {
     fn retire_polish(&mut self) {
         let Some((track, _)) = self.polish.take() else { return };
         self.retired += track.evaluations().max(track.issued());
-        if self.polished.as_ref().is_none_or(|best| track.best.score.beats(best.score)) {
+        if track.frontier.is_none()
+            && self.polished.as_ref().is_none_or(|best| track.best.score.beats(best.score))
+        {
             self.polished = Some(track.best);
         }
     }
@@ -239,8 +258,12 @@ impl Run {
             archive.within("polished", |archive| polished.exchange(archive))?;
         }
         if archive.is_restoring() && archive.contains("polish_start") {
-            let mut start = platform::zeros(self.model.dimensions())?;
-            archive.array("polish_start", &mut start)?;
+            let (mut start, dimensions) = (Vec::new(), self.model.dimensions());
+            archive.vector("polish_start", &mut start)?;
+            archive.require(
+                "polish_start",
+                !start.is_empty() && start.len().is_multiple_of(dimensions),
+            )?;
             self.polish = Some(self.new_polish(design, start)?);
         }
         if let Some((track, start)) = &mut self.polish {

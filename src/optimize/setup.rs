@@ -28,7 +28,7 @@ pub(super) struct Setup {
 
 impl Setup {
     pub fn new(device: Option<&Device>, problem: &Problem, algorithm: &str) -> Result<Self> {
-        let algorithm = Algorithm::named(algorithm)?;
+        let algorithm = Algorithm::for_objectives(algorithm, problem.objectives())?;
         let model = model(problem, device)?;
         let (settings, named) = (Settings::new(algorithm.options()), Device::named(device)?);
         let terms = Terms::new(&model, algorithm, &settings);
@@ -36,6 +36,8 @@ impl Setup {
     }
 
     pub fn set_problem(&mut self, problem: &Problem) -> Result<()> {
+        let (old, new) = (self.model.objectives(), problem.objectives());
+        require!(old == new, "the new problem has {new} objectives, and the optimiser's has {old}");
         self.model = model(problem, None)?;
         self.terms = Terms::new(&self.model, self.algorithm, &self.settings);
         Ok(())
@@ -57,11 +59,13 @@ impl Setup {
 
     /// An option that shapes the state, and that differs in `other`. `population` is a run's own.
     fn conflict(&self, other: &Settings, population: u32) -> Option<&'static str> {
-        self.settings.differences(other).find(|&name| match (name, self.algorithm.is_rule()) {
-            ("population", true) => {
-                other.whole(name).is_some_and(|asked| asked != u64::from(population))
+        self.settings.differences(other).find(|&name| {
+            match (name, self.algorithm.has_population()) {
+                ("population", true) => {
+                    other.whole(name).is_some_and(|asked| asked != u64::from(population))
+                }
+                _ => self.algorithm.freezes(name),
             }
-            _ => self.algorithm.freezes(name),
         })
     }
 }
@@ -101,6 +105,7 @@ impl Holding {
     pub fn change(&mut self, change: impl FnOnce(&mut Settings) -> Result<()>) -> Result<()> {
         let mut settings = self.setup.settings.clone();
         change(&mut settings)?;
+        settings.suit(self.setup.model.objectives())?;
         match self.begun() {
             Some(run) => {
                 if let Some(name) = self.setup.conflict(&settings, run.binding.population) {
@@ -175,6 +180,7 @@ impl Holding {
         let mut options = String::new();
         archive.text("options", &mut options)?;
         let saved = self.setup.with(Settings::parse(self.setup.algorithm.options(), &options)?);
+        saved.settings.suit(saved.model.objectives())?;
         let mut holding = Self::new(saved.with(self.setup.settings.over(&saved.settings)));
         if !archive.contains("population") {
             return Ok(holding);

@@ -8,6 +8,7 @@ use zekit_strategies::Score;
 
 use super::budget::{Clock, Limits};
 use super::evaluate::{Evaluator, Points, Results};
+use super::front::Frontier;
 use super::history::History;
 use super::problem::Model;
 use super::search::{Moves, Round, Search, Slice};
@@ -72,6 +73,8 @@ pub(super) struct Track {
     pub best: Found,
     /// Its row, if it is in the open batch.
     best_row: Option<usize>,
+    /// With several objectives, the result. Of `best`, only the violation then counts.
+    pub frontier: Option<Frontier>,
     /// The score to improve on so as not to stall, and the rounds finished when it was reached.
     anchor: (Score, u32),
     /// What a fused search has reported, until its best point has been read too.
@@ -79,17 +82,19 @@ pub(super) struct Track {
 }
 
 impl Track {
-    /// `size` is about how many points a batch has, and exactly that if `is_fixed`.
+    /// `size` is about how many points a batch has, and exactly that if `is_fixed`. With several
+    /// objectives, its front may be that of all its points.
     pub fn new(
         model: &Arc<Model>,
         mut search: Box<dyn Search>,
         (device, precision): (&Device, Precision),
         (size, is_fixed): (u32, bool),
+        keeps_all: bool,
     ) -> Result<Self> {
         let is_fused = search.fused().is_some();
         let mut evaluator =
             Evaluator::new(model, device, precision, if is_fused { 1 } else { size as usize });
-        if !is_fused || model.constraints() > 0 {
+        if !is_fused || (model.constraints() > 0 && model.objectives() == 1) {
             evaluator.warm_up()?;
         }
         Ok(Self {
@@ -106,6 +111,7 @@ impl Track {
             cursor: 0,
             best: Found::none(model, precision)?,
             best_row: None,
+            frontier: (model.objectives() > 1).then(|| Frontier::new(model, keeps_all)),
             anchor: (Score::FAILED, 0),
             trail: Vec::new(),
         })
@@ -115,6 +121,7 @@ impl Track {
         self.search.restart();
         self.results.close();
         self.trail.clear();
+        self.frontier.iter_mut().for_each(Frontier::clear);
         (self.rounds, self.finished, self.best_row) = (0, 0, None);
         (self.best.score, self.anchor) = (Score::FAILED, (Score::FAILED, 0));
     }
@@ -166,7 +173,8 @@ impl Track {
             if self.trail.is_empty() {
                 self.advance_fused(orders, clock)?;
             }
-            return self.read_best();
+            self.read_best()?;
+            return self.watch_front(&orders.limits);
         }
         loop {
             let end = self.open(orders)?;
@@ -209,6 +217,7 @@ impl Track {
     /// Takes note of new results, and ends the round if they complete its batch.
     pub fn review(&mut self, orders: &mut Orders<'_>) -> Result<()> {
         if let Some(row) = self.results.leader.filter(|&row| self.best_row != Some(row))
+            && self.frontier.is_none()
             && (self.best_row.is_some() || self.results.scores[row].beats(self.best.score))
         {
             self.promote(row)?;
@@ -216,7 +225,8 @@ impl Track {
         if !self.is_open() || self.results.known < self.results.count() {
             return Ok(());
         }
-        let chosen = self.search.select(self.round, self.results.outcomes())?;
+        self.frontier.iter().try_for_each(|it| it.witness(&self.points, &self.results))?;
+        let chosen = self.search.select(self.round, &self.results)?;
         if let Some(row) = chosen.filter(|&row| self.best_row != Some(row))
             && self.results.scores[row] == self.best.score
         {
@@ -226,6 +236,26 @@ impl Track {
         self.results.close();
         self.best_row = None;
         self.end_round(count, self.best.score, orders);
+        self.read_front()?;
+        self.watch_front(&orders.limits)
+    }
+
+    fn read_front(&mut self) -> Result<()> {
+        if let Some(frontier) = &self.frontier {
+            let violation = frontier.update(&mut *self.search)?;
+            self.best.score =
+                violation.map_or(Score::FAILED, |violation| Score { value: 0.0, violation });
+        }
+        Ok(())
+    }
+
+    /// What [`end_round`](Self::end_round) does about stalling, for several objectives.
+    fn watch_front(&mut self, limits: &Limits) -> Result<()> {
+        let Some(frontier) = &mut self.frontier else { return Ok(()) };
+        let is_new = self.rounds == 1 || self.best.score.beats(self.anchor.0);
+        if limits.stall.is_none() || frontier.has_advanced(limits.stall_tolerance, is_new)? {
+            self.anchor = (self.best.score, self.rounds);
+        }
         Ok(())
     }
 
@@ -243,6 +273,9 @@ impl Track {
     fn end_round(&mut self, evaluations: u64, best: Score, orders: &mut Orders<'_>) {
         self.rounds += 1;
         self.finished += evaluations;
+        if self.frontier.is_some() {
+            return;
+        }
         orders.history.observe(orders.elsewhere + self.finished, best);
         let bar =
             Score { value: self.anchor.0.value - orders.limits.stall_tolerance, ..self.anchor.0 };
@@ -257,6 +290,8 @@ impl Track {
             (limits.evaluations.saturating_sub(self.finished) / size).clamp(1, (TRAIL - 2).into());
         // No stall can come sooner than this, so none is overrun.
         let patience = limits.stall.map_or(u32::MAX, |stall| stall - (self.rounds - self.anchor.1));
+        // A front is compared after every round.
+        let patience = if self.frontier.is_some() && limits.stall.is_some() { 1 } else { patience };
         let most = (affordable as u32).min(limits.rounds - self.rounds).min(patience);
         // A first population always finishes, but what follows it is on the clock.
         let most = if self.rounds == 0 && limits.seconds.is_finite() { 1 } else { most };
@@ -277,6 +312,7 @@ impl Track {
         let Some(&score) = self.trail.last() else { return Ok(()) };
         self.search.fused().expect("it has advanced").best(&mut self.best.x)?;
         self.best.score = score;
+        self.read_front()?;
         if self.model.constraints() > 0 && !score.has_failed() {
             self.results.open(1)?;
             let points = Points { on_host: &self.best.x, on_device: None };
@@ -340,7 +376,11 @@ impl Track {
         archive.number_in("stall_round", &mut self.anchor.1, ..=self.rounds)?;
         let mut open = self.results.count();
         archive.number("open", &mut open)?;
-        archive.require("open", open == 0 || self.search.fused().is_none())?;
+        // A fused search has no batches, and so makes that generation again.
+        open *= usize::from(self.search.fused().is_none());
+        if let Some(frontier) = &mut self.frontier {
+            archive.within("front", |archive| frontier.exchange(archive))?;
+        }
         self.round.number = self.rounds;
         if open > 0 {
             archive.number("open_seed", &mut self.round.moves.seed)?;

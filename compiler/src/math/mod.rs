@@ -59,6 +59,8 @@ pub trait FunctionVisitor {
 
 /// [`Function::Log`] by itself, for native loops that must inline it.
 pub type NaturalLog = log::Log<log::Natural>;
+/// The same for [`Function::Exp`].
+pub type Exponential = exp::Exp;
 
 macro_rules! functions {
     ($($name:ident: $implementation:ty, cost $cost:literal, ulps $ulps:literal;)*) => {

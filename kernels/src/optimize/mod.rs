@@ -15,6 +15,7 @@ pub(crate) mod draws;
 mod election;
 mod generation;
 pub mod native;
+pub mod nsga;
 mod objective;
 pub(crate) mod pso;
 mod rows;

@@ -22,7 +22,7 @@ const PIECE_WORK: f64 = 1e10;
 /// How points are spread over a device.
 #[derive(Clone, Copy)]
 pub struct Layout {
-    team: Team,
+    pub team: Team,
     group_size: u32,
     /// The most points in one submission.
     piece: usize,

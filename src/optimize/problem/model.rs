@@ -108,7 +108,7 @@ impl Model {
     }
 
     /// The same for a value of each objective.
-    pub fn sign(&self, values: &mut [f64]) {
+    pub fn sign<T: Float>(&self, values: &mut [T]) {
         values
             .iter_mut()
             .zip(&self.maximizes)

@@ -10,10 +10,11 @@ use zekit_compiler::interpreter::{Buffer, Fault, Launch, Program, Runner};
 use zekit_compiler::trace::Float;
 use zekit_kernels::optimize::native::{Population, Rows, Scratch, Tile};
 use zekit_kernels::optimize::{Control, Rule, Shape, Standing};
-use zekit_strategies::{Outcomes, Score};
+use zekit_strategies::Score;
 
 use super::state::State;
 use super::{Fused, Method, Round, Search, Slice, rule};
+use crate::optimize::evaluate::Results;
 use crate::optimize::job::Job;
 use crate::optimize::problem::Codec;
 use crate::optimize::schedule::HostSchedule;
@@ -164,10 +165,10 @@ impl<T: Float, U: Rule> Search for Host<T, U> {
         Ok(())
     }
 
-    fn select(&mut self, round: Round, outcomes: Outcomes<'_>) -> Result<Option<usize>> {
+    fn select(&mut self, round: Round, results: &Results) -> Result<Option<usize>> {
         let before = self.overall.best::<T>();
         let (population, tile, worker) = self.whole(round);
-        let rank = |place: usize| Some(rule::rank::<T>(outcomes.scores[place]));
+        let rank = |place: usize| Some(rule::rank::<T>(results.scores[place]));
         // SAFETY: no other thread is at work.
         let after = unsafe { population.select(&tile, &worker.candidates, rank) };
         self.overall.record(round.number + 1, after);

@@ -7,11 +7,12 @@ use zekit_checkpoint::Archive;
 use zekit_compiler::ir::Kernel;
 use zekit_compiler::trace::Float;
 use zekit_kernels::optimize::{Control, Shape, Stages, Standing, TRAIL, Workplace, report};
-use zekit_strategies::{Outcomes, Score};
+use zekit_strategies::Score;
 
 use super::pace::{Pace, Portion};
 use super::state::State;
 use super::{Fused, Method, Round, Search, Slice, rule};
+use crate::optimize::evaluate::Results;
 use crate::optimize::job::Job;
 use crate::optimize::precision::with_float;
 use crate::optimize::problem::{Callback, Codec};
@@ -285,9 +286,9 @@ impl<T: Float> Search for Kernels<T> {
         self.staging.as_ref().map(|staging| &staging.ends[PROPOSE])
     }
 
-    fn select(&mut self, round: Round, outcomes: Outcomes<'_>) -> Result<Option<usize>> {
+    fn select(&mut self, round: Round, results: &Results) -> Result<Option<usize>> {
         let Staging { ends, ranks, .. } = self.staging();
-        platform::convert(ranks, outcomes.scores, rule::rank::<T>)?;
+        platform::convert(ranks, &results.scores, rule::rank::<T>)?;
         ends[SELECT].write(0, ranks)?;
         self.run_stage(round, SELECT)?;
         let before = std::mem::replace(&mut self.leader, self.trail[0]);

@@ -3,6 +3,7 @@
 
 mod host;
 mod kernels;
+mod nsga;
 mod pace;
 mod rule;
 mod state;
@@ -10,13 +11,16 @@ mod strategy;
 
 use zekit_checkpoint::Archive;
 use zekit_kernels::optimize::Parameters;
-use zekit_strategies::{Allowance, Outcomes, Score};
+use zekit_strategies::{Allowance, Score};
 
 pub use kernels::trace_kernels;
+pub use nsga::{Breed, Survival};
 pub use rule::Method;
-pub use strategy::{Recipe, polish, strategy};
+pub use strategy::{Recipe, given, polish, strategy};
 
 use super::budget::Clock;
+use super::evaluate::Results;
+use super::front::Collector;
 use crate::Result;
 use crate::runtime::Buffer;
 
@@ -46,7 +50,11 @@ pub trait Search: Send {
         None
     }
     /// Learns from the whole batch. Returns a row that is its best point from now on, ties included.
-    fn select(&mut self, round: Round, outcomes: Outcomes<'_>) -> Result<Option<usize>>;
+    fn select(&mut self, round: Round, results: &Results) -> Result<Option<usize>>;
+    /// With several objectives, replaces what is collected by its population.
+    fn survivors(&mut self, _: &mut Collector) -> Result<()> {
+        Ok(())
+    }
     /// Itself, if it evaluates its own points. It then has no batches.
     fn fused(&mut self) -> Option<&mut dyn Fused> {
         None
@@ -78,6 +86,8 @@ pub trait Fused {
     /// Adds the best score after each round that it finishes to `trail`. An infeasible one has no
     /// value, and a rough violation. A part of a round that is left is continued next time.
     fn advance(&mut self, slice: Slice<'_>, trail: &mut Vec<Score>) -> Result<()>;
-    /// Writes the values of the best point when the last round finished.
-    fn best(&mut self, point: &mut [f64]) -> Result<()>;
+    /// With one objective, writes the values of the best point when the last round finished.
+    fn best(&mut self, _: &mut [f64]) -> Result<()> {
+        Ok(())
+    }
 }

@@ -74,11 +74,17 @@ pub fn encoded<T: Float>(rank: T::Bits) -> u64 {
     Standing::<T> { rank, ..Standing::last() }.encode().0
 }
 
-/// A score's place among others. No violation is rounded to none.
+/// A score's violation, which is not rounded to none.
 #[inline(always)]
-pub fn rank<T: Float>(Score { value, violation }: Score) -> T::Bits {
+pub fn violation<T: Float>(Score { violation, .. }: Score) -> T {
     let least = if violation > 0.0 && !T::IS_DOUBLE { f32::MIN_POSITIVE.into() } else { 0.0 };
-    Standing::rank_within(T::of(value), T::of(violation + least))
+    T::of(violation + least)
+}
+
+/// A score's place among others.
+#[inline(always)]
+pub fn rank<T: Float>(score: Score) -> T::Bits {
+    Standing::rank_within(T::of(score.value), violation(score))
 }
 
 /// What a standing says of its point.

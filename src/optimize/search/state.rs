@@ -32,10 +32,7 @@ impl<T: Float> State<'_, T> {
         for (to, from) in packed.chunks_mut(dimensions).zip(self.points.chunks(stride)) {
             to.copy_from_slice(&from[..dimensions]);
         }
-        match T::IS_DOUBLE {
-            true => archive.array::<f64>("rows", bytemuck::cast_slice_mut(&mut packed))?,
-            false => archive.array::<f32>("rows", bytemuck::cast_slice_mut(&mut packed))?,
-        }
+        exchange_floats(archive, "rows", &mut packed)?;
         if archive.is_restoring() {
             for (to, from) in self.points.chunks_mut(stride).zip(packed.chunks(dimensions)) {
                 from.iter().enumerate().for_each(|(at, &from)| to[at] = codec.clamp(at, from));
@@ -60,6 +57,17 @@ impl<T: Float> State<'_, T> {
             self.before.iter().fold(Standing::last(), better),
             through.map(|(it, _)| it).fold(Standing::last(), better),
         ]
+    }
+}
+
+pub fn exchange_floats<T: Float>(
+    archive: &mut Archive,
+    name: &str,
+    all: &mut [T],
+) -> Result<(), Damage> {
+    match T::IS_DOUBLE {
+        true => archive.array::<f64>(name, bytemuck::cast_slice_mut(all)),
+        false => archive.array::<f32>(name, bytemuck::cast_slice_mut(all)),
     }
 }
 

@@ -9,6 +9,7 @@ use zekit_strategies::{Allowance, Outcomes, Polish, Space, Strategy};
 
 use super::{Round, Search};
 use crate::optimize::Precision;
+use crate::optimize::evaluate::Results;
 use crate::optimize::options::Settings;
 use crate::optimize::precision::with_float;
 use crate::optimize::problem::{Codec, Model};
@@ -55,6 +56,14 @@ pub fn polish(
     })
 }
 
+/// Evaluates the rows of values in `points` in f64.
+pub fn given(model: &Arc<Model>, points: &[f64]) -> Result<Box<dyn Search>> {
+    let frame = Frame::<f64>::new(model, 0)?;
+    let rows: Vec<_> =
+        points.chunks(model.dimensions()).flat_map(|point| frame.encode(point)).collect();
+    frame.start(0, move || Box::new(Given(rows.clone(), false)))
+}
+
 /// A problem's free coordinates.
 struct Frame<T> {
     codec: Codec<T>,
@@ -99,30 +108,32 @@ impl<T: Float> Frame<T> {
             )));
         }
         let is_fixed = self.free.is_empty();
-        let make = Box::new(move || if is_fixed { Box::new(OnePoint(false)) } else { make() });
+        let make =
+            Box::new(move || if is_fixed { Box::new(Given(Vec::new(), false)) } else { make() });
         let row = platform::copied(self.codec.bounds()[0])?;
         Ok(Box::new(Planner { strategy: make(), make, frame: self, proposals: Vec::new(), row }))
     }
 }
 
-/// The search of a problem whose coordinates are all fixed, and whether it has been made.
-struct OnePoint(bool);
+/// A search that only has some points evaluated, and whether it has. It is also that of a problem
+/// whose coordinates are all fixed.
+struct Given(Vec<f64>, bool);
 
-impl Strategy for OnePoint {
+impl Strategy for Given {
     fn propose(&mut self, _: Allowance, points: &mut Vec<f64>) {
-        points.clear();
+        points.clone_from(&self.0);
     }
 
     fn select(&mut self, _: &[f64], _: Outcomes<'_>) {
-        self.0 = true;
+        self.1 = true;
     }
 
     fn has_converged(&self) -> bool {
-        self.0
+        self.1
     }
 
     fn exchange(&mut self, archive: &mut Archive) -> Result<(), Damage> {
-        archive.flag("is_evaluated", &mut self.0)
+        archive.flag("is_evaluated", &mut self.1)
     }
 }
 
@@ -173,8 +184,8 @@ impl<T: Float> Search for Planner<T> {
         Ok(())
     }
 
-    fn select(&mut self, _: Round, outcomes: Outcomes<'_>) -> Result<Option<usize>> {
-        self.strategy.select(&self.proposals, outcomes);
+    fn select(&mut self, _: Round, results: &Results) -> Result<Option<usize>> {
+        self.strategy.select(&self.proposals, results.outcomes());
         Ok(None)
     }
 
