@@ -7,7 +7,7 @@ use zekit::optimize::{Batch, DeviceBatch, Optimizer, Precision, Problem, Stop, T
 use zekit::runtime::Argument;
 
 use crate::support::{
-    METHODS, RASTRIGIN, STRATEGIES, boxed, log_calls, optimizer, outcome, problem,
+    FRONTS, METHODS, RASTRIGIN, STRATEGIES, boxed, log_calls, optimizer, outcome, problem,
 };
 use crate::{devices, label, precisions, reference};
 
@@ -238,6 +238,36 @@ fn an_objective_on_buffers_stands_in_for_one_on_the_host() {
                 story(&run),
                 story(&optimizer(&reference(), &on_host, method, options)),
                 "{}",
+                label(&device)
+            );
+        }
+    }
+}
+
+#[test]
+fn fronts_agree_and_pass_between_devices() {
+    let mut problem = Problem::builtin("dtlz2", Some(6), None).unwrap();
+    problem.add_constraint("x[0] + x[1] <= 1").and(problem.set_starts(&[0.5; 6])).unwrap();
+    for device in devices() {
+        let precision = precisions(&device).last().unwrap().name();
+        for (method, population) in [(FRONTS[0], 37), (FRONTS[0], 1500), (FRONTS[1], 37)] {
+            let options = format!(
+                "population={population} generations={} precision={precision}",
+                2 + 700 / population
+            );
+            let [expected, run, moved] = [&reference(), &device, &device]
+                .map(|device| optimizer(device, &problem, method, &options));
+            let front = |run: &Optimizer| run.run().and(run.front()).unwrap();
+            for run in [&run, &moved] {
+                run.tune(Tuning { interpret: true, ..Tuning::default() }).unwrap();
+            }
+            assert!(front(&run) == front(&expected), "{method:?} {options} on {}", label(&device));
+            moved.restore(&expected.save().unwrap()).unwrap();
+            let more = expected.progress().generations as f64 + 1.0;
+            [&expected, &moved].iter().for_each(|run| run.set("generations", more).unwrap());
+            assert!(
+                front(&moved) == front(&expected),
+                "resumed: {method:?} {options} on {}",
                 label(&device)
             );
         }

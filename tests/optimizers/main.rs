@@ -3,6 +3,7 @@
 mod checkpoints;
 mod control;
 mod edges;
+mod fronts;
 mod objectives;
 mod problems;
 #[path = "../support/mod.rs"]

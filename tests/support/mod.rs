@@ -13,6 +13,8 @@ pub type Method = (&'static str, &'static str);
 pub const METHODS: [Method; 3] = [("pso", ""), ("pso", "topology=ring"), ("de", "")];
 /// Those that think on the host.
 pub const STRATEGIES: [Method; 3] = [("lshade", ""), ("cmaes", ""), ("auto", "")];
+/// Those that take several objectives.
+pub const FRONTS: [Method; 2] = [("nsga2", ""), ("nsga3", "")];
 pub const ALGORITHMS: [Method; 6] =
     [METHODS[0], METHODS[1], METHODS[2], STRATEGIES[0], STRATEGIES[1], STRATEGIES[2]];
 

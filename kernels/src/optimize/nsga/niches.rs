@@ -81,9 +81,9 @@ impl Niches {
                     let cost = judged.load(self.at(member, axis));
                     let counts =
                         is_finite(cost) & (ranks.load(member).equals(0.into()) | !only_front);
-                    counts.select(cost * Val::of(sign), Real::of(f64::NAN))
+                    counts.select(cost * Val::<T>::of(sign), Real::of(f64::NAN))
                 };
-                self.least(members, signed).1 * Val::of(sign)
+                self.least(members, signed).1 * Val::<T>::of(sign)
             };
             let [least, front, pool] =
                 [extreme(1.0, false), extreme(-1.0, true), extreme(-1.0, false)];
@@ -113,7 +113,7 @@ impl Niches {
                     let offset = (cost(column) - ideal) / scale;
                     let aside = offset
                         .is_below(Real::of(NEAR_AXIS))
-                        .select(Real::of(0.0), offset * Val::of(OFF_AXIS_WEIGHT));
+                        .select(Real::of(0.0), offset * Val::<T>::of(OFF_AXIS_WEIGHT));
                     most.maximum(axis.equals(column.into()).select(offset, aside))
                 })
             };
@@ -186,7 +186,7 @@ impl Niches {
                     .get()
                     .equals(0.into())
                     .select(plane * range, offset(FRONT_WORST.into(), row));
-                let scale = scale.is_above(range * Val::of(LEAST_SCALE)).select(scale, range);
+                let scale = scale.is_above(range * Val::<T>::of(LEAST_SCALE)).select(scale, range);
                 frame.store(
                     self.at(SCALE, row),
                     (scale.is_above(Real::of(0.0)) & is_finite(scale)).select(scale, Real::of(1.0)),
@@ -213,7 +213,7 @@ impl Niches {
                 };
                 let point: Vec<_> = (0..self.objectives).map(scaled).collect();
                 let sum = |line, term: &dyn Fn(Val<T>, Val<T>, Val<T>) -> Val<T>| {
-                    (0..).zip(&point).fold(Val::of(0.0), |sum, (column, &x)| {
+                    (0..).zip(&point).fold(Val::<T>::of(0.0), |sum, (column, &x)| {
                         term(sum, x, directions.load(self.at(line, column as u32)))
                     })
                 };
