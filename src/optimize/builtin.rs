@@ -136,7 +136,7 @@ impl Problem {
         };
         let (bounds, usual, most) = match builtin.shape {
             Shape::Pair(.., bounds) => (bounds, 2, 2),
-            _ => (UNIT, 3, super::MAX_OBJECTIVES),
+            _ => (UNIT, 3, crate::pareto::MAX_OBJECTIVES),
         };
         let objectives = objectives.unwrap_or(usual);
         require!(

@@ -8,7 +8,7 @@ use super::Front;
 use super::evaluate::Results;
 use super::problem::Model;
 use super::search::Search;
-use crate::pareto::Objectives;
+use crate::pareto::{Duplicates, Objectives};
 use crate::platform::{self, lock};
 use crate::{Device, Result, Workspace};
 
@@ -146,12 +146,12 @@ impl Collector {
         let mut flags = platform::zeros::<u32>(self.len())?;
         Workspace::new(Some(&Device::host()?)).non_dominated(
             &self.costs[..],
-            Objectives::minimized(objectives),
+            Objectives::minimized(objectives)?,
+            Duplicates::First,
             &mut flags[..],
         )?;
         let mut rows: Vec<_> = (0..flags.len()).filter(|&row| flags[row] != 0).collect();
         rows.sort_by(|&a, &b| costs(a).partial_cmp(costs(b)).expect("none is NaN"));
-        rows.dedup_by_key(|row| costs(*row));
         let gather = |all: &[f64], width: usize| -> Result<Vec<f64>> {
             let mut kept = platform::zeros(rows.len() * width)?;
             for (to, &row) in kept.chunks_mut(width).zip(&rows) {

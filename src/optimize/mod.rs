@@ -36,9 +36,7 @@ pub use builtin::{BUILTINS, Builtin};
 pub use optimizer::Optimizer;
 pub use options::{OptionInfo, OptionKind};
 pub use precision::Precision;
-pub use problem::{
-    Batch, DeviceBatch, MAX_DATA, MAX_DIMENSIONS, MAX_OBJECTIVES, MAX_THREADS, Problem, Variable,
-};
+pub use problem::{Batch, DeviceBatch, MAX_DATA, MAX_DIMENSIONS, MAX_THREADS, Problem, Variable};
 pub use report::{Front, Milestone, Progress, Solution, Stop};
 pub use schedule::Tuning;
 pub use zekit_kernels::optimize::Workplace;

@@ -19,12 +19,11 @@ pub use variable::Variable;
 
 use super::options::suggestion;
 use crate::error::require;
+use crate::pareto::MAX_OBJECTIVES;
 use crate::{Error, Result, platform};
 
 /// The most coordinates that a problem may have.
 pub const MAX_DIMENSIONS: usize = 1 << 24;
-/// The most objectives that a problem may have.
-pub const MAX_OBJECTIVES: usize = 256;
 /// The most numbers that a problem's data may hold.
 pub const MAX_DATA: usize = 1 << 30;
 /// The most numbers that a problem's starting points may hold.

@@ -9,7 +9,7 @@ use super::{Breed, Survival, directions};
 use crate::optimize::evaluate::Layout;
 use crate::optimize::job::Job;
 use crate::pareto::Objectives;
-use crate::primitives::Order;
+use crate::primitives::sort::Order;
 use crate::runtime::{Buffer, Kernel, Placement, Properties, Recorder};
 use crate::workspace::{self, Input, Output};
 use crate::{Device, Result, Workspace};
@@ -184,7 +184,7 @@ impl Stages {
             ..
         } = self;
         let [pool, next] = [step, step + 1].map(|step| &self.pools[step as usize % 2]);
-        let (members, senses) = (2 * population, Objectives::minimized(*objectives));
+        let (members, senses) = (2 * population, Objectives::minimized(*objectives)?);
         let sort = |recorder: &mut Recorder, keys| {
             self.workspace.recorded(recorder).argsort(
                 Input::<u64>::from(keys),
