@@ -80,6 +80,15 @@ pub fn convert<T, U: Copy>(
     Ok(())
 }
 
+/// Fails unless so many bytes could be allocated now.
+pub fn require_memory(bytes: u64) -> Result<()> {
+    let (mut probe, bytes) = (Vec::<u8>::new(), usize::try_from(bytes).unwrap_or(usize::MAX));
+    probe.try_reserve_exact(bytes).map_err(|_| shortage::<u8>(bytes))?;
+    // An allocation that nothing uses could be optimised away.
+    std::hint::black_box(&probe);
+    Ok(())
+}
+
 fn shortage<T>(count: usize) -> Error {
     let bytes = count as u128 * size_of::<T>() as u128;
     Error::OutOfMemory(format!("the host cannot spare {bytes} bytes"))

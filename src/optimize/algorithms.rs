@@ -167,11 +167,12 @@ pub const ALGORITHMS: &[Algorithm] = &[
     Algorithm {
         name: "nsga3",
         description: "NSGA-III, which spreads a front of many objectives over reference directions",
-        own_options: NSGA,
+        own_options: NSGA.split_at(NSGA.len() - 1).0,
         kind: Kind::Front(|settings, model| breed(Survival::Niches, settings, model)),
     },
 ];
 
+/// The last is for NSGA-II alone.
 const NSGA: &[OptionInfo] = &[
     OptionInfo {
         name: "archive",
@@ -205,6 +206,13 @@ const NSGA: &[OptionInfo] = &[
         default: "20",
         kind: OptionKind::Real(0.0, 1000.0),
     },
+    OptionInfo {
+        name: "pruning",
+        description: "How often crowding is measured again, after three quarters of the excess \
+                      members have gone. That spreads a front more evenly. 0 is the paper's rule.",
+        default: "1",
+        kind: OptionKind::Whole(0, 8),
+    },
 ];
 
 fn breed(survival: Survival, settings: &Settings, model: &Model) -> Breed {
@@ -215,7 +223,8 @@ fn breed(survival: Survival, settings: &Settings, model: &Model) -> Breed {
         mutation: settings.number("mutation").unwrap_or(1.0 / model.free.max(2) as f64),
         mutation_index: numbers(settings, ["mutation_index"])[0],
     };
-    Breed { survival, variation, shows_all: settings.word("archive") == Some("yes") }
+    let prunings = settings.whole("pruning").unwrap_or(0) as u32;
+    Breed { survival, variation, prunings, shows_all: settings.word("archive") == Some("yes") }
 }
 
 fn population(settings: &Settings) -> Option<usize> {

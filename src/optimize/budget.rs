@@ -136,13 +136,21 @@ pub(super) struct Clock<'a> {
     pub seconds: f64,
     /// When even an evaluation that has begun is given up.
     pub limit: f64,
+    /// Whether there is no result yet, so that the limit waits for the evaluations that have begun.
+    pub needs_result: bool,
     /// Ends it early when set, and is set when a callback asks to stop.
     pub cancel: &'a AtomicBool,
 }
 
 impl<'a> Clock<'a> {
     pub fn unlimited(cancel: &'a AtomicBool) -> Self {
-        Self { start: Instant::now(), seconds: f64::INFINITY, limit: f64::INFINITY, cancel }
+        Self {
+            start: Instant::now(),
+            seconds: f64::INFINITY,
+            limit: f64::INFINITY,
+            needs_result: false,
+            cancel,
+        }
     }
 
     /// Whether the step should end at the next convenient point.
@@ -152,7 +160,7 @@ impl<'a> Clock<'a> {
 
     /// Whether it should end at once.
     pub fn is_over(&self) -> bool {
-        self.has_used(self.limit)
+        self.has_used(if self.needs_result { f64::INFINITY } else { self.limit })
     }
 
     fn has_used(&self, seconds: f64) -> bool {

@@ -225,6 +225,7 @@ impl Optimizer {
             return self.publish(&holding, Some(Stop::Cancelled)).map(|()| 0);
         }
         let (count, stop) = (run.ask(design, ids, points)?, run.stop(design)?);
+        ids[..count].iter_mut().for_each(|id| *id += holding.first_id);
         holding.last_exchange = stop.is_none().then(Instant::now);
         self.publish(&holding, stop).map(|()| count)
     }
@@ -241,8 +242,9 @@ impl Optimizer {
             "{count} results need {width} declared constraints each, not {} in all",
             constraints.len()
         );
+        let first_id = holding.first_id;
         let (run, design) = holding.bound()?;
-        run.tell(design, ids, values, constraints)?;
+        run.tell(design, (ids, first_id), values, constraints)?;
         let stop = run.stop(design)?;
         holding.last_exchange = stop.is_none().then(Instant::now);
         self.publish(&holding, stop)

@@ -59,6 +59,13 @@ impl Run {
         self.main.evaluations() + self.retired + polish
     }
 
+    /// Evaluations that are finished or were handed out.
+    pub fn issued(&self) -> u64 {
+        self.main.issued()
+            + self.retired
+            + self.polish.as_ref().map_or(0, |(track, _)| track.issued())
+    }
+
     /// The result so far. A value from f64 replaces one from f32, even if that looked better.
     pub fn best(&self) -> &Found {
         let latest = self
@@ -88,7 +95,7 @@ impl Run {
     }
 
     fn polish_limits(&self, design: Design<'_>) -> Limits {
-        design.limits().for_polish(&self.model, self.main.evaluations() + self.retired)
+        design.limits().for_polish(&self.model, self.main.issued() + self.retired)
     }
 
     /// Why the run has ended, or else `None`, with the track that is to go on made ready.
@@ -149,7 +156,7 @@ impl Run {
 
     fn retire_polish(&mut self) {
         let Some((track, _)) = self.polish.take() else { return };
-        self.retired += track.evaluations().max(track.issued());
+        self.retired += track.issued();
         if track.frontier.is_none()
             && self.polished.as_ref().is_none_or(|best| track.best.score.beats(best.score))
         {
@@ -172,10 +179,9 @@ impl Run {
         if self.stop(design)?.is_none() && !cancel.load(Relaxed) {
             let spent = self.seconds;
             let (track, mut orders) = self.track(design, self.polish.is_some());
-            // There is always a first result.
-            let limit =
-                if track.evaluations() > 0 { orders.limits.seconds - spent } else { f64::INFINITY };
-            let clock = Clock { start: Instant::now(), seconds: STEP_SECONDS, limit, cancel };
+            let (limit, needs_result) = (orders.limits.seconds - spent, track.evaluations() == 0);
+            let clock =
+                Clock { start: Instant::now(), seconds: STEP_SECONDS, limit, needs_result, cancel };
             let advanced = track.advance(&mut orders, &clock);
             self.seconds += clock.start.elapsed().as_secs_f64();
             advanced?;
@@ -207,7 +213,7 @@ impl Run {
     pub fn tell(
         &mut self,
         design: Design<'_>,
-        ids: &[u64],
+        (ids, first_id): (&[u64], u64),
         values: &[f64],
         constraints: &[f64],
     ) -> Result<()> {
@@ -217,7 +223,7 @@ impl Run {
         };
         let mut places = Vec::new();
         for (given, &id) in ids.iter().enumerate() {
-            let found = place(id);
+            let found = id.checked_sub(first_id).and_then(place);
             require!(
                 found.is_some(),
                 "no point with the id {id} awaits a result: it has one already, or was never asked for"

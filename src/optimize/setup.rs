@@ -57,13 +57,21 @@ impl Setup {
         archive.within("problem", |archive| self.model.identify(archive))
     }
 
-    /// An option that shapes the state, and that differs in `other`. `population` is a run's own.
-    fn conflict(&self, other: &Settings, population: u32) -> Option<&'static str> {
+    /// An option that shapes the state, and that differs in `other` from what a run was made with.
+    fn conflict(
+        &self,
+        other: &Settings,
+        (precision, is_narrowed, population): Shape,
+    ) -> Option<&'static str> {
         self.settings.differences(other).find(|&name| {
             match (name, self.algorithm.has_population()) {
                 ("population", true) => {
                     other.whole(name).is_some_and(|asked| asked != u64::from(population))
                 }
+                ("precision", _) => match other.word(name).and_then(|word| word.parse().ok()) {
+                    Some(asked) => is_narrowed || precision != asked,
+                    None => precision != Precision::F64,
+                },
                 _ => self.algorithm.freezes(name),
             }
         })
@@ -86,11 +94,13 @@ pub(super) struct Holding {
     pub is_stale: bool,
     /// When the caller last asked or told, since its time between the two counts.
     pub last_exchange: Option<Instant>,
+    /// Added to the run's ids, so that a late result of an earlier run fits no point of this one.
+    pub first_id: u64,
 }
 
 impl Holding {
     pub fn new(setup: Setup) -> Self {
-        Self { setup, run: None, is_stale: false, last_exchange: None }
+        Self { setup, run: None, is_stale: false, last_exchange: None, first_id: 0 }
     }
 
     fn begun(&self) -> Option<&Run> {
@@ -98,7 +108,10 @@ impl Holding {
     }
 
     pub fn restart(&mut self) {
-        self.run.iter_mut().for_each(Run::restart);
+        if let Some(run) = &mut self.run {
+            self.first_id += run.issued();
+            run.restart();
+        }
         self.last_exchange = None;
     }
 
@@ -108,7 +121,7 @@ impl Holding {
         settings.suit(self.setup.model.objectives())?;
         match self.begun() {
             Some(run) => {
-                if let Some(name) = self.setup.conflict(&settings, run.binding.population) {
+                if let Some(name) = self.setup.conflict(&settings, shape(&run.binding)) {
                     return Err(Error::InvalidArgument(format!(
                         "`{name}` cannot change once a run has begun: reset the optimiser first"
                     )));
@@ -133,9 +146,8 @@ impl Holding {
         let design = self.setup.design();
         if self.begun().is_none() {
             let binding = design.binding()?;
-            let key =
-                |binding: &Binding| (binding.precision, binding.is_narrowed, binding.population);
-            let old = self.run.take_if(|run| self.is_stale || key(&run.binding) != key(&binding));
+            let old =
+                self.run.take_if(|run| self.is_stale || shape(&run.binding) != shape(&binding));
             let _device = old.map(|run| run.binding.device);
             if self.run.is_none() {
                 (self.run, self.is_stale) = (Some(design.start(binding)?), false);
@@ -169,8 +181,8 @@ impl Holding {
         self.setup.identify(archive)?;
         archive.text("options", &mut self.setup.settings.to_string())?;
         let Some(run) = self.run.as_mut().filter(|run| run.main.has_begun()) else { return Ok(()) };
-        let Binding { precision, is_narrowed, population, .. } = run.binding;
-        exchange_binding(archive, &mut (precision, is_narrowed, population))?;
+        exchange_binding(archive, &mut shape(&run.binding))?;
+        archive.number("first_id", &mut self.first_id)?;
         run.exchange(self.setup.design(), archive)
     }
 
@@ -182,12 +194,14 @@ impl Holding {
         let saved = self.setup.with(Settings::parse(self.setup.algorithm.options(), &options)?);
         saved.settings.suit(saved.model.objectives())?;
         let mut holding = Self::new(saved.with(self.setup.settings.over(&saved.settings)));
+        holding.first_id = self.first_id + self.run.as_ref().map_or(0, Run::issued);
         if !archive.contains("population") {
             return Ok(holding);
         }
         let mut shape = (Precision::F64, false, 0);
         exchange_binding(archive, &mut shape)?;
-        if let Some(name) = saved.conflict(&holding.setup.settings, shape.2) {
+        archive.number_in("first_id", &mut holding.first_id, ..1 << 62)?;
+        if let Some(name) = saved.conflict(&holding.setup.settings, shape) {
             let [there, here] = [&saved, &holding.setup].map(|setup| setup.settings.text(name));
             return Err(archive
                 .refusal(name, format!("is {there}, but here it is set to {here}"))
@@ -202,10 +216,13 @@ impl Holding {
 }
 
 /// A run's precision, whether that is narrowed, and its population.
-fn exchange_binding(
-    archive: &mut Archive,
-    shape: &mut (Precision, bool, u32),
-) -> Result<(), Damage> {
+type Shape = (Precision, bool, u32);
+
+fn shape(binding: &Binding) -> Shape {
+    (binding.precision, binding.is_narrowed, binding.population)
+}
+
+fn exchange_binding(archive: &mut Archive, shape: &mut Shape) -> Result<(), Damage> {
     archive.choice("precision", &mut shape.0, &Precision::ALL.map(|it| (it.name(), it)))?;
     archive.flag("finishes_in_f64", &mut shape.1)?;
     archive.number_in("population", &mut shape.2, 1..=MAX_POPULATION as u32)

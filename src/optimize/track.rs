@@ -358,7 +358,7 @@ impl Track {
 
     /// Evaluations that are finished or were handed out.
     pub fn issued(&self) -> u64 {
-        self.finished + if self.is_open() { self.issued as u64 } else { 0 }
+        self.finished + if self.is_open() { self.issued.max(self.results.known) as u64 } else { 0 }
     }
 
     /// The row of an evaluation that was handed out and awaits its result.

@@ -212,9 +212,9 @@ fn a_damaged_or_mismatched_checkpoint_is_refused_and_changes_nothing() {
 fn options_that_were_set_stay_and_the_rest_are_the_checkpoints() {
     let first = on_host(&design(), ("de", ""), "population=8 generations=5 weight=0.7 seed=3");
     first.run().unwrap();
-    let second = on_host(&design(), ("de", ""), "generations=12");
+    let second = on_host(&design(), ("de", ""), "generations=12 precision=f64");
     second.restore(&first.save().unwrap()).unwrap();
-    first.set("generations", 12.0).unwrap();
+    first.set("generations", 12.0).and(first.set_text("precision", "f64")).unwrap();
     assert_eq!(finished(&second), finished(&first));
 }
 

@@ -274,6 +274,15 @@ fn a_budget_of_seconds_alone_ends_the_run() {
         assert_eq!((run.run(), run.progress().generations), (Ok(Stop::Seconds), 0));
         assert!(run.progress().evaluations > 0);
     });
+    let mut problem = boxed(1, 0.0, 1.0);
+    let evaluate = |batch: zekit::optimize::Batch<'_>| {
+        batch.values[0] = batch.points[0];
+        ControlFlow::Continue(())
+    };
+    problem.add_point_callback(4, evaluate).unwrap();
+    each_algorithm(&problem, "seconds=0", |run| {
+        assert_eq!((run.run(), run.progress().evaluations), (Ok(Stop::Seconds), 1));
+    });
 }
 
 #[test]

@@ -92,6 +92,20 @@ fn results_may_be_told_in_any_order() {
 }
 
 #[test]
+fn points_that_are_still_out_count_against_a_polish() {
+    let run = on_host(&declared_problem(), ("de", ""), "population=50 evaluations=60 polish=yes");
+    let out = ask(&run, 50);
+    tell(&run, *out.iter().find(|point| point.1[1] > 0.0).unwrap());
+    run.set("evaluations", 55.0).and(run.set("seconds", 0.0)).unwrap();
+    let mut asked = out.len();
+    while let [point] = ask(&run, 1)[..] {
+        asked += 1;
+        tell(&run, point);
+    }
+    assert!((51..=55).contains(&asked), "{asked}");
+}
+
+#[test]
 fn wrong_results_are_refused_whole() {
     let run = on_host(&declared_problem(), ("de", ""), "population=4");
     assert_refused(run.tell(&[0], &[1.0], &[0.0]), "no point with the id 0");
@@ -104,6 +118,9 @@ fn wrong_results_are_refused_whole() {
     assert_refused(run.ask(&mut [0; 2], &mut [0.0; 3]), "points of 2 coordinates");
     assert_refused(run.set("population", 5.0), "cannot change once a run has begun");
     assert_eq!((run.progress().evaluations, ask(&run, 9).len(), ask(&run, 9).len()), (1, 1, 0));
+    run.reset().unwrap();
+    assert_eq!(ask(&run, 9).len(), 4);
+    assert_refused(run.tell(&[1], &[1.0], &[0.0]), "no point with the id 1");
 
     let formula = on_host(&problem("x", 1, 0.0, 1.0), ("de", ""), "");
     assert_refused(formula.ask(&mut [0], &mut [0.0]), "for a problem that has no objective");

@@ -223,6 +223,9 @@ fn bad_statements_are_refused_and_change_nothing() {
         assert_refused(problem.add_constraint(text), cause);
     }
     problem.add_objective("a + b").unwrap();
+    let mut wide = crate::support::problem("x", 1, 1.0, 1e15);
+    wide.set_integer("x").and(wide.set_log_scale("x")).unwrap();
+    each_algorithm(&wide, "", |run| assert_refused(run.run(), "too large on a log scale"));
     assert_eq!(problem.constraints(), [0, 0]);
     each_algorithm(&problem, "precision=f32", |run| {
         assert_refused(run.run(), "integers that are too large for f32")

@@ -136,6 +136,14 @@ fn coding(precision: Precision, scale: Scale, range: [f64; 2]) -> Result<[f64; 5
     if scale.is_whole && least < most && least.abs().max(most.abs()) > precision.max_whole() {
         return Err("hold integers that are too large");
     }
+    // Neighbouring integers need a few logarithms between theirs.
+    if scale.is_whole
+        && scale.is_logarithmic
+        && least < most
+        && 4.0 * precision.epsilon() * most * logarithm(most) > 1.0
+    {
+        return Err("hold integers that are too large on a log scale");
+    }
     let margin = if scale.is_whole && least < most { MARGIN } else { 0.0 };
     let [mut lower, mut upper] =
         if margin > 0.0 { [least - margin, most + margin] } else { [least, most] };

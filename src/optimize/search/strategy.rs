@@ -107,6 +107,8 @@ impl<T: Float> Frame<T> {
                 self.free.len()
             )));
         }
+        // Strategies allocate as they go, and could not report that they cannot.
+        platform::require_memory(bytes)?;
         let is_fixed = self.free.is_empty();
         let make =
             Box::new(move || if is_fixed { Box::new(Given(Vec::new(), false)) } else { make() });

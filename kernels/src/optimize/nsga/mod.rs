@@ -10,7 +10,7 @@ mod survival;
 
 pub use breed::{Nursery, Variation, breed};
 pub use niches::{MAX_NICHE_OBJECTIVES, Niches};
-pub use survival::{UNBORN, crowding_keys, evaluate, gather, judge};
+pub use survival::{UNBORN, crowding_keys, evaluate, gather, judge, prune};
 
 use zekit_compiler::number::{Mask, Number, Real};
 use zekit_compiler::trace::{self, Float, Memory, Val};

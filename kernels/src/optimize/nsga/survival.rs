@@ -74,6 +74,16 @@ pub fn crowding_keys<T: Float>() -> Kernel {
     })
 }
 
+/// Puts the members from a place of `order` on, which is its second word, in a last front of their
+/// own, so that they crowd no others. Its buffers are `order` and `ranks`.
+pub fn prune() -> Kernel {
+    trace::kernel("prune", GROUP_SIZE, || {
+        let [order, ranks] = ["order", "ranks"].map(Memory::<u32>::buffer);
+        let (members, kept) = (trace::word() * 2, trace::word());
+        for_each(members - kept, |place| ranks.store(order.load(kept + place), members - 1));
+    })
+}
+
 /// Makes the first members of `order` the parents of another pool. Its buffers are `order`, and
 /// then `points`, `costs` and `violations`, each of this pool and of the other.
 pub fn gather<T: Float>(dimensions: u32, objectives: u32) -> Kernel {

@@ -44,6 +44,8 @@ pub enum Survival {
 pub struct Breed {
     pub survival: Survival,
     pub variation: Variation,
+    /// How often NSGA-II drops the worst members and measures crowding again, before it selects.
+    pub prunings: u32,
     /// Whether the caller must see every point, for an archive.
     pub shows_all: bool,
 }

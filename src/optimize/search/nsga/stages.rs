@@ -39,7 +39,7 @@ pub fn trace<T: Float>(
     ];
     let niches = Niches { objectives, sub_group: Team::new(device.sub_group_size) };
     match survival {
-        Survival::Crowding => kernels.push(nsga::crowding_keys::<T>()),
+        Survival::Crowding => kernels.extend([nsga::crowding_keys::<T>(), nsga::prune()]),
         Survival::Niches => kernels.extend([
             niches.bound::<T>(),
             niches.find_extremes::<T>(),
@@ -224,14 +224,21 @@ impl Stages {
                 &[step],
             )?;
         } else {
-            let distances = Output::<T>::buffer(spread, 0, members);
-            self.workspace.recorded(recorder).crowding(
-                Input::<T>::from(judged),
-                senses,
-                ranks,
-                distances,
-            )?;
-            self.launch(recorder, 3, members, &[ranks, spread, &pool.violations, keys], &[])?;
+            for pass in 0..=self.breed.prunings {
+                if pass > 0 {
+                    sort(recorder, keys)?;
+                    let kept = population + (population >> (2 * pass));
+                    self.launch(recorder, 4, members - kept, &[order, ranks], &[kept as u32])?;
+                }
+                let distances = Output::<T>::buffer(spread, 0, members);
+                self.workspace.recorded(recorder).crowding(
+                    Input::<T>::from(judged),
+                    senses,
+                    ranks,
+                    distances,
+                )?;
+                self.launch(recorder, 3, members, &[ranks, spread, &pool.violations, keys], &[])?;
+            }
         }
         sort(recorder, keys)?;
         let buffers = [
