@@ -70,7 +70,7 @@ impl Terms {
             _ => Default::default(),
         };
         Self {
-            limits: Limits::new(settings, model, !algorithm.is_rule()),
+            limits: Limits::new(settings, model, !algorithm.has_population()),
             moves: Moves { seed: settings.seed(), parameters },
             asks_for_polish: settings.word("polish") == Some("yes"),
             precision: settings.word("precision").and_then(|word| word.parse().ok()),
