@@ -22,6 +22,10 @@ impl Axis {
 }
 
 impl Space {
+    pub(crate) fn has_integers(&self) -> bool {
+        self.axes.iter().any(|axis| !axis.is_continuous())
+    }
+
     /// The relative spacing of the numbers in which points are evaluated.
     pub(crate) fn epsilon(&self) -> f64 {
         if self.is_single { f32::EPSILON.into() } else { f64::EPSILON }

@@ -2,6 +2,8 @@
 
 use zekit_checkpoint::{Archive, Damage};
 
+use crate::Score;
+
 /// One of the searches that share the budget.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Arm {
@@ -38,7 +40,7 @@ pub(super) const ARMS: [(&str, Arm); 7] = [
 ];
 
 /// What an arm has cost, in evaluations. A batch costs at least as many as could have run at once.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Account {
     pub spent: f64,
     /// Since it last improved on the best point.
@@ -47,11 +49,30 @@ pub(super) struct Account {
     pub episode: f64,
     /// How many episodes have ended.
     pub episodes: f64,
-    /// How far those ended behind the best value: an average that forgets, of their logarithms.
-    pub lag: f64,
+    /// How many of them made an advance, with the older ones fading.
+    pub credit: f64,
+    /// The least value at which one ended, and the latest.
+    pub best: f64,
+    pub latest: f64,
 }
 
 impl Account {
+    pub const NEW: Self = Self {
+        spent: 0.0,
+        unpaid: 0.0,
+        episode: 0.0,
+        episodes: 0.0,
+        credit: 0.0,
+        best: f64::INFINITY,
+        latest: f64::INFINITY,
+    };
+
+    /// Notes the score at which an episode ended.
+    pub fn note(&mut self, ending: Score) {
+        self.latest = if ending.violation == 0.0 { ending.value } else { f64::INFINITY };
+        self.best = self.best.min(self.latest);
+    }
+
     pub fn charge(&mut self, cost: f64) {
         self.spent += cost;
         self.unpaid += cost;
@@ -73,6 +94,8 @@ impl Account {
         archive.number_in("unpaid", &mut self.unpaid, 0.0..)?;
         archive.number_in("episode", &mut self.episode, 0.0..)?;
         archive.number_in("episodes", &mut self.episodes, 0.0..)?;
-        archive.number("lag", &mut self.lag)
+        archive.number_in("credit", &mut self.credit, 0.0..)?;
+        archive.number("best", &mut self.best)?;
+        archive.number("latest", &mut self.latest)
     }
 }

@@ -1,19 +1,23 @@
 //! The default algorithm: several searches that share the budget by what has been paying.
 //! `docs/auto.md` describes it.
 
+mod basins;
 mod cloud;
 mod episodes;
 mod hop;
 mod ledger;
 mod record;
 mod scan;
+mod survey;
 
 use zekit_checkpoint::{Archive, Damage};
 
 use crate::candidate::Row;
 use crate::cma::Run;
+use crate::geometry::within;
 use crate::polish::Metric;
 use crate::{Allowance, LShade, LShadeOptions, Outcomes, Polish, Random, Space, Strategy};
+use basins::Basins;
 use cloud::Cloud;
 use hop::Hop;
 use ledger::{ARMS, Account, Arm};
@@ -49,12 +53,13 @@ pub struct Auto {
     leader: Arm,
     /// The evaluations at which the finish last began.
     finished_at: f64,
-    /// Whether the batch is a sample of the box, whose best point the arm will descend from.
+    /// Whether the batch is one from which the arm will pick a point to descend from.
     is_sampling: bool,
     finish: Polish,
     restart: Polish,
     hopper: Polish,
     hop: Hop,
+    basins: Basins,
     scan: Scan,
     wide: Cloud,
     narrow: Cloud,
@@ -77,7 +82,7 @@ impl Auto {
             space: space.clone(),
             options,
             random: Random::new(space.seed, STREAM, space.level),
-            accounts: Default::default(),
+            accounts: [Account::NEW; ARMS.len()],
             arm: Arm::Finish,
             turn: 0.0,
             toll: 1.0,
@@ -90,6 +95,7 @@ impl Auto {
             restart: polish(),
             hopper: polish(),
             hop: Hop::new(space),
+            basins: Basins::default(),
             scan: Scan::new(space),
             wide: Cloud::default(),
             narrow: Cloud::default(),
@@ -107,6 +113,7 @@ impl Auto {
             LShade::bytes(space, &evolution_options(space, *options)),
             Scan::bytes(space),
             8 * Metric::numbers(space.dimensions()),
+            16 * (basins::CAPACITY + 4) as u64 * space.dimensions() as u64,
         ];
         parts.into_iter().fold(0, u64::saturating_add)
     }
@@ -119,6 +126,15 @@ impl Auto {
     fn is_polished(&self) -> bool {
         !self.record.best.row().is_finite()
             || self.holder.is_descent() && !self.account(self.holder).is_busy()
+    }
+
+    /// Whether the wide run holds the best point, and has settled on a basin that is new to the polish.
+    fn has_homed_in(&self) -> bool {
+        let is_narrow = self.wide.run.as_ref().is_some_and(|run| run.spread() < record::SAME_BASIN);
+        self.holder == Arm::Wide
+            && is_narrow
+            && self.space.separation(&self.finish.best().point, &self.record.best.point)
+                > 5.0 * record::SAME_BASIN
     }
 
     /// Whether what is left should go to polishing the best point.
@@ -136,35 +152,61 @@ impl Auto {
     fn weight(&self, arm: Arm, left: Allowance) -> f64 {
         let (space, best) = (&self.space, &self.record.best);
         let is_busy = self.account(arm).is_busy();
-        let is_awkward =
-            space.constraints() > 0 || space.axes.iter().any(|axis| !axis.is_continuous());
+        let is_awkward = space.constraints() > 0 || space.has_integers();
         let affords = |evaluations: usize| {
             is_busy || left.evaluations.is_none_or(|left| left >= evaluations as u64)
         };
         let has_home = best.row().is_finite();
         let n = space.dimensions();
+        let account = self.account(arm);
+        // Constraints shorten a descent's steps as well.
+        let is_rugged =
+            self.hop.is_rugged() && space.constraints() == 0 && !self.record.is_confirmed();
+        // Where a lone descent can beat CMA-ES, the basins have no trend for it to follow.
+        let is_trendless = self.account(Arm::Wide).episodes == 0.0
+            || self.account(Arm::Restart).best <= self.account(Arm::Wide).latest;
+        let is_cloud_ahead = matches!(self.leader, Arm::Wide | Arm::Narrow);
+        let roughness = if self.record.is_rough { 0.3 } else { 1.0 };
+        let can_scan = has_home && best.score.violation == 0.0 && !self.scan.is_spent(space, best);
         let weight = match arm {
-            Arm::Finish if is_busy => 3.0,
-            Arm::Scan if is_busy => 1.0,
-            Arm::Scan
-                if has_home && best.score.violation == 0.0 && !self.scan.is_spent(space, best) =>
-            {
-                1.0
+            Arm::Finish if is_busy && self.holder == arm => {
+                if is_rugged || is_cloud_ahead {
+                    0.5
+                } else {
+                    3.0
+                }
             }
-            Arm::Restart => 1.0,
-            Arm::Hop if has_home => 1.0,
-            Arm::Wide if affords(100 * (n + 2)) || self.toll > 1.0 => 3.0,
-            Arm::Narrow if has_home => 1.0,
+            Arm::Finish if is_busy && !is_rugged && !is_cloud_ahead => 0.5,
+            Arm::Finish if !is_busy && self.record.is_rough && self.is_polished() => {
+                1.0 / (1.0 + account.episodes)
+            }
+            Arm::Scan if is_busy || can_scan => 1.5 / (1.0 + account.episodes),
+            Arm::Restart if is_trendless && !is_rugged => roughness * 1.5,
+            Arm::Restart => 0.15,
+            Arm::Hop if has_home && !is_rugged => roughness * 1.5,
+            Arm::Hop if has_home => 0.1,
+            Arm::Wide if affords(100 * (n + 2)) || self.toll > 1.0 => {
+                if space.constraints() > 0 {
+                    1.5
+                } else {
+                    3.0
+                }
+            }
+            Arm::Narrow if has_home && is_rugged => 1.0,
+            Arm::Narrow if has_home => 0.7,
             Arm::Evolution if affords(1000 * (n + 2)) => {
                 if is_awkward {
-                    2.0
+                    1.5
                 } else {
-                    0.5
+                    0.3
                 }
             }
             _ => 0.0,
         };
-        if arm == self.leader { 2.0 * weight } else { weight }
+        // The local searches cannot fill large batches.
+        let is_local = arm.is_descent() || arm == Arm::Scan;
+        let fill = if is_local { within(4.0 * (n + 2) as f64 / self.toll, 0.3, 1.0) } else { 1.0 };
+        fill * weight * (1.0 + 0.3 * account.credit) * if arm == self.leader { 1.2 } else { 1.0 }
     }
 
     /// Decides whose batch is next.
@@ -172,18 +214,18 @@ impl Auto {
         let (n, holder) = (self.space.dimensions() as f64, *self.account(self.holder));
         if !self.is_polished() {
             let is_closing = self.is_closing(left);
+            // The clock may end the run at any time.
+            let is_overdue = self.record.evaluations > 3.0 * self.finished_at + 100.0 * n;
             if self.holder.is_descent() {
                 // A descent that is ahead is not interrupted, unless it drags on.
-                let is_young = holder.episode < 150.0 * (n + 4.0).max(self.toll)
+                let steps = if self.leader.is_descent() { 150.0 } else { 50.0 };
+                let is_young = holder.episode < steps * (n + 4.0).max(self.toll)
                     && left.batches.is_none_or(|left| holder.episode < left as f64 * self.toll);
                 if is_young || is_closing {
                     self.arm = self.holder;
                     return;
                 }
-            } else if is_closing
-                || !holder.is_busy()
-                || self.record.evaluations > 3.0 * self.finished_at + 100.0 * n
-            {
+            } else if is_closing || is_overdue || !holder.is_busy() || self.has_homed_in() {
                 self.accounts[Arm::Finish as usize].episode = 0.0;
                 (self.arm, self.turn) = (Arm::Finish, 0.0);
                 return;
@@ -228,19 +270,33 @@ impl Strategy for Auto {
         self.record.evaluations += rows;
         self.turn -= rows.max(self.toll);
         self.accounts[arm as usize].charge(rows.max(self.toll));
+        // A hop judges its landings against the point that it left.
+        let has_no_start = self.is_sampling && !self.pick_start(points, outcomes);
+        let was_sampling = std::mem::take(&mut self.is_sampling);
         if self.record.best.improve(Row::all(&self.space, points, outcomes)) {
             self.holder = arm;
             if self.record.take_advance(&self.space) {
                 self.accounts[arm as usize].unpaid = 0.0;
+                self.record.is_stationary = false;
                 if arm != Arm::Finish {
                     self.leader = arm;
                 }
             }
         }
-        if self.learn(points, outcomes) {
+        if has_no_start || !was_sampling && self.learn(points, outcomes) {
             let account = &mut self.accounts[arm as usize];
+            let has_paid = arm != Arm::Finish && account.unpaid < account.episode;
             account.episode = 0.0;
             account.episodes += 1.0;
+            if has_paid {
+                self.accounts.iter_mut().for_each(|account| account.credit *= 0.7);
+                self.accounts[arm as usize].credit += 1.0;
+            }
+            // The arm's next descent will not be ahead, and the best point needs no more polish.
+            if arm == self.holder && arm.is_descent() {
+                self.holder = Arm::Finish;
+                self.accounts[Arm::Finish as usize].episode = 0.0;
+            }
         }
     }
 
@@ -270,6 +326,7 @@ impl Strategy for Auto {
             archive.within("restart", |archive| self.restart.exchange(archive))?;
             archive.within("hopper", |archive| self.hopper.exchange(archive))?;
             archive.within("hop", |archive| self.hop.exchange(archive))?;
+            archive.within("basins", |archive| self.basins.exchange(&self.space, archive))?;
             archive.within("scan", |archive| self.scan.exchange(&self.space, archive))?;
             archive.within("wide", |archive| self.wide.exchange(&self.space, archive))?;
             archive.within("narrow", |archive| self.narrow.exchange(&self.space, archive))?;

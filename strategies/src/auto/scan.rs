@@ -115,7 +115,7 @@ impl Scan {
 
     pub fn begin(&mut self, space: &Space, best: &Candidate) {
         let is_again = self.patience > 0 && space.separation(&self.base.point, &best.point) < 1e-3;
-        self.patience = if is_again { DEPTH / 2 } else { 32.0 as usize };
+        self.patience = if is_again { DEPTH / 2 } else { DEPTH / 8 };
         self.base.set(best.row());
         self.begin_block(space, 0);
     }

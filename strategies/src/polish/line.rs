@@ -29,6 +29,8 @@ pub(super) struct Line {
     pub found: Candidate,
     pub merit: f64,
     pub tries: u32,
+    /// Whether a trial has failed.
+    pub has_failed: bool,
     /// How many corrections led to `step`. 0 if it is along `direction`.
     corrections: u32,
 }
@@ -46,6 +48,7 @@ impl Line {
             found: Candidate::new(space),
             merit: 0.0,
             tries: 0,
+            has_failed: false,
             corrections: 0,
         }
     }
@@ -93,6 +96,7 @@ impl Line {
         self.origin = self.merit_of(space, model.centre.row());
         self.direction.copy_from_slice(&solution.step);
         (self.merit, self.too_long, self.tries) = (self.origin, f64::INFINITY, 0);
+        self.has_failed = false;
         self.stretch(1.0);
     }
 
@@ -132,6 +136,7 @@ impl Line {
             self.found.set(row);
         }
         self.tries += 1;
+        self.has_failed |= !row.is_finite();
         let is_binding = model.multipliers.iter().any(|&multiplier| multiplier != 0.0);
 
         if self.corrections == 0 {
@@ -142,7 +147,8 @@ impl Line {
             if !is_better {
                 self.too_long = self.too_long.min(self.length);
                 let least = if self.tries > 1 { 0.02 } else { 0.1 };
-                self.length *= if merit.is_finite() { within(ratio, least, 0.5) } else { 0.3 };
+                self.length *=
+                    if merit.is_finite() { within(ratio, least, 0.5) } else { 3.0 * least };
             } else if !is_binding && row.score.violation <= model.centre.score.violation {
                 // A gradient costs far more than a trial, so go on to the bottom of the line.
                 let length =
@@ -167,13 +173,27 @@ impl Line {
         !self.has_found() && self.tries < MOST_TRIES && -self.slope * self.length > noise
     }
 
+    /// The values at the centre with which the linear constraints agree with the trial `row`.
+    fn shifted(&self, model: &Model<'_>, row: Row<'_>) -> Vec<f64> {
+        let met = model.normals().zip(row.constraints);
+        met.map(|(normal, value)| value - dot(normal, &self.step)).collect()
+    }
+
+    /// Plans the shortest step to a feasible point, given what the last such step led to.
+    pub fn project(&mut self, model: &Model<'_>, row: Row<'_>, margin: f64) -> bool {
+        let values = self.shifted(model, row);
+        let aim = Aim { values: &values, margin, overshoot: (row.constraints, 0.2), share: 1.0 };
+        let solution = model.solve(&vec![0.0; self.step.len()], aim);
+        self.found.set(row);
+        solution.map(|solution| self.step = solution.step).is_some()
+    }
+
     /// Bends the step to follow curved constraints: Fletcher's second-order correction.
     fn correct(&mut self, model: &Model<'_>, row: Row<'_>) -> bool {
         if self.is_appeasing() {
             return false;
         }
-        let met = model.normals().zip(row.constraints);
-        let values: Vec<f64> = met.map(|(normal, value)| value - dot(normal, &self.step)).collect();
+        let values = self.shifted(model, row);
         // Aiming a little inside makes most steps end at a feasible point.
         let overshoot = (row.constraints, 0.1);
         let aim = Aim { values: &values, overshoot, ..model.aim() };
@@ -198,6 +218,7 @@ impl Line {
             archive.number("merit", &mut self.merit)?;
             archive.number_in("tries", &mut self.tries, ..=MOST_TRIES)?;
             archive.number_in("corrections", &mut self.corrections, ..=MOST_CORRECTIONS)?;
+            archive.flag("has_failed", &mut self.has_failed)?;
             self.found.exchange("found", archive)
         })
     }

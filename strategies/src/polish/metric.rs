@@ -5,7 +5,7 @@ use zekit_checkpoint::{Archive, Damage};
 use crate::geometry::{add_scaled, dot};
 
 /// The most dimensions for which `B` is a matrix.
-const MOST_DENSE: usize = 128;
+pub(super) const MOST_DENSE: usize = 128;
 /// How many steps are remembered beyond that.
 const MEMORY: usize = 16;
 
@@ -50,6 +50,15 @@ impl Metric {
         self.forget();
     }
 
+    /// Becomes `matrix`, if that is positive definite.
+    pub fn replace(&mut self, matrix: Vec<f64>) {
+        let known = std::mem::replace(&mut self.matrix, matrix);
+        let every: Vec<usize> = (0..self.diagonal.len()).collect();
+        if self.factor(&every).is_none() {
+            self.matrix = known;
+        }
+    }
+
     fn forget(&mut self) {
         self.matrix.fill(0.0);
         let entries = self.matrix.iter_mut().step_by(self.diagonal.len() + 1);
@@ -67,7 +76,7 @@ impl Metric {
         } else {
             self.diagonal.iter().zip(step).map(|(entry, step)| entry * step).collect()
         };
-        let (mut curvature, mut predicted) = (dot(step, change), dot(step, &expected));
+        let (mut curvature, predicted) = (dot(step, change), dot(step, &expected));
         if !(curvature.is_finite() && predicted.is_normal() && predicted > 0.0) {
             return;
         }
@@ -80,10 +89,9 @@ impl Metric {
             // BFGS is quick to raise a curvature and slow to lower one, so lower them all.
             let scale =
                 (curvature / predicted).min(1.0).max(if self.is_fresh() { 1e-3 } else { 0.7 });
-            predicted = (scale / predicted).sqrt();
-            expected.iter_mut().for_each(|value| *value *= predicted);
-            curvature = curvature.sqrt();
-            change.iter_mut().for_each(|value| *value /= curvature);
+            let (removed, added) = ((scale / predicted).sqrt(), 1.0 / curvature.sqrt());
+            expected.iter_mut().for_each(|value| *value *= removed);
+            change.iter_mut().for_each(|value| *value *= added);
             for (i, row) in self.matrix.chunks_exact_mut(n).enumerate() {
                 for ((entry, y), e) in row.iter_mut().zip(&*change).zip(&expected) {
                     *entry = scale * *entry - expected[i] * e + change[i] * y;

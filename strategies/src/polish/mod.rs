@@ -1,5 +1,6 @@
 //! A local finish: sequential quadratic programming with BFGS and finite differences.
 
+mod descent;
 mod line;
 mod metric;
 mod model;
@@ -12,21 +13,15 @@ use zekit_checkpoint::{Archive, Damage};
 use zekit_compiler::math::Function;
 
 use crate::candidate::{Candidate, Row, append};
-use crate::geometry::largest;
-use crate::{Allowance, Outcomes, Random, Space, Strategy};
+use crate::{Allowance, Outcomes, Random, Score, Space, Strategy};
 use line::Line;
 pub(crate) use metric::Metric;
-use model::{Aim, Model};
 use neighbours::Neighbours;
-use slopes::{Slopes, resolution};
+use slopes::Slopes;
 
 const STREAM: u32 = 0x706f_6c69;
 /// How much of an axis a step may cross before anything is known of the curvature.
 const REACH: f64 = 0.25;
-/// The first probes are this many forward steps long, so that they show the curvature.
-const FIRST_STEPS: f64 = 1e3;
-/// How many times in a row it may get nowhere.
-const MOST_SETBACKS: u32 = 6;
 const MOST_PROJECTIONS: u32 = 10;
 /// How many points it tries around a start that failed.
 const RESCUES: u32 = 32;
@@ -77,9 +72,15 @@ pub struct Polish {
     needs_metric: bool,
     /// Whether the line follows the slopes alone, because the metric's led nowhere.
     is_plain: bool,
+    /// Whether it measures each axis's scale at the start, and finds a feasible point early.
+    is_careful: bool,
+    /// Whether the budget allows only a few more steps.
+    is_hurried: bool,
+    /// Whether the descent ends with this projection.
+    is_last: bool,
     /// The objective's noise as last measured, or 0.
     noise: f64,
-    /// That of the probes for noise, in steps of the finite differences. 0 once it is the widest.
+    /// That of the probes for noise, in steps of the finite differences.
     spacing: f64,
     /// What the last step took off the merit, and what all have.
     gain: f64,
@@ -108,6 +109,9 @@ impl Polish {
             lesson: Vec::new(),
             needs_metric: true,
             is_plain: false,
+            is_careful: true,
+            is_hurried: false,
+            is_last: false,
             noise: 0.0,
             spacing: 0.0,
             gain: 0.0,
@@ -124,14 +128,13 @@ impl Polish {
     /// The most memory that it may come to need, its batches included.
     pub fn bytes(space: &Space) -> u64 {
         let (n, m) = (space.dimensions() as u64, space.constraints() as u64);
-        let active = if n <= 128 { n } else { m.min(n) };
+        let active = if space.dimensions() <= metric::MOST_DENSE { n } else { m.min(n) };
         let rows = (2 * n).clamp(noise::PROBES as u64, space.batch_rows() as u64);
         let vectors = 32 + m + 3 * active + rows;
         8 * (vectors.saturating_mul(n + 16) + 16 * m + Metric::numbers(space.dimensions()))
     }
 
-    /// Begins again from `start`, with what an earlier search learnt of the curvature. If it
-    /// `is_careful`, it spends a second probe for each axis on measuring its scale.
+    /// Begins again from `start`, with what an earlier search learnt of the curvature.
     pub(crate) fn restart(&mut self, start: &[f64], metric: Option<&Metric>, is_careful: bool) {
         for ((value, &axis), &start) in
             self.centre.point.iter_mut().zip(&self.space.axes).zip(start)
@@ -140,13 +143,13 @@ impl Polish {
             *value =
                 if axis.is_continuous() { self.space.representable(axis, start) } else { snapped };
         }
-        self.centre.score = crate::Score::FAILED;
+        self.centre.score = Score::FAILED;
         self.best.set(self.centre.row());
         self.needs_metric = metric.is_none();
         if let Some(metric) = metric {
             self.metric.clone_from(metric);
         }
-        self.slopes.is_central = is_careful;
+        (self.is_careful, self.slopes.is_central) = (is_careful, is_careful && metric.is_none());
         self.neighbours.reset();
         self.line.forget_weights();
         self.multipliers.fill(0.0);
@@ -162,20 +165,22 @@ impl Polish {
         &self.metric
     }
 
-    /// Where it stands, and how it is getting on, if it has just planned a step.
+    /// Where it stands and how it is getting on, if it has just taken a step or planned one.
     pub(crate) fn outlook(&self) -> Option<Outlook<'_>> {
-        (self.stage == Stage::Line && self.line.tries == 0).then_some(Outlook {
+        let has_stepped =
+            self.stage == Stage::Slopes && !self.lesson.is_empty() && !self.slopes.has_begun();
+        (has_stepped || self.stage == Stage::Line && self.line.tries == 0).then_some(Outlook {
             point: &self.centre.point,
-            merit: if self.line.is_appeasing() { f64::INFINITY } else { self.line.origin },
-            pace: self.gain - 0.5 * self.line.slope,
+            merit: if self.line.is_appeasing() { f64::INFINITY } else { self.line.merit },
+            pace: if has_stepped { 1.5 * self.gain } else { self.gain - 0.5 * self.line.slope },
             iterations: self.iterations,
             is_struggling: self.setbacks > 0,
         })
     }
 
     /// Begins again from a point that has been evaluated.
-    pub(crate) fn resume(&mut self, start: Row<'_>, is_careful: bool) {
-        self.restart(start.point, None, is_careful);
+    pub(crate) fn resume(&mut self, start: Row<'_>, metric: Option<&Metric>, is_careful: bool) {
+        self.restart(start.point, metric, is_careful);
         if self.centre.point == start.point {
             self.centre.set(start);
             self.best.set(start);
@@ -188,196 +193,24 @@ impl Polish {
         self.poll();
     }
 
+    /// Whether it ended where the slopes vanish, rather than on a kink or in noise. `scale` is how
+    /// much the objective varies over the box.
+    pub(crate) fn is_stationary(&self, scale: f64) -> bool {
+        let (promise, is_quiet) = (-self.line.slope, self.setbacks <= 2 && self.noise == 0.0);
+        let is_level = promise <= 1e-4 * self.space.epsilon() * scale
+            || is_quiet && promise < 100.0 * self.floor();
+        // Probes across a kink may cancel too, but they show a vast curvature.
+        is_level && self.slopes.sharpest() * self.space.epsilon().sqrt() <= 100.0 * scale
+    }
+
     pub(crate) fn has_ended(&self) -> bool {
         self.stage == Stage::Wandering
-    }
-
-    /// The least change of the objective that means anything.
-    fn floor(&self) -> f64 {
-        let epsilon = self.space.epsilon();
-        let rounding =
-            epsilon * (0.5 * self.centre.score.value.abs()).max(epsilon * self.total_gain);
-        self.noise.max(rounding)
-    }
-
-    /// The same for the merit.
-    fn merit_floor(&self) -> f64 {
-        if self.line.is_appeasing() { 1e-9 * self.line.origin } else { self.floor() }
-    }
-
-    /// The model at the centre, and the line search that follows it.
-    fn model(&mut self) -> (Model<'_>, &mut Line) {
-        let model = Model {
-            space: &self.space,
-            centre: &self.centre,
-            slopes: &self.slopes,
-            metric: (!self.is_plain).then_some(&self.metric),
-            is_dense: self.metric.is_dense(),
-            multipliers: &self.multipliers,
-        };
-        (model, &mut self.line)
-    }
-
-    /// Begins to descend from a centre that no step led to.
-    fn descend(&mut self) {
-        self.lesson.clear();
-        self.slopes.rewind();
-        (self.setbacks, self.count, self.is_plain) = (0, 0, false);
-        let factor = if self.slopes.is_central {
-            FIRST_STEPS.min(0.02 / self.space.epsilon().sqrt())
-        } else {
-            1.0
-        };
-        self.slopes.size_steps(&self.space, &self.centre.point, factor);
-        self.stage = Stage::Slopes;
-        if !self.centre.row().is_finite() {
-            self.stage = Stage::Wandering;
-        } else if !self.space.axes.iter().any(|axis| axis.is_continuous()) {
-            self.poll();
-        }
-    }
-
-    /// Learns from new slopes, and plans a step.
-    fn learn(&mut self) {
-        if std::mem::take(&mut self.needs_metric) {
-            self.metric.reset(&self.slopes.diagonal(REACH));
-        }
-        if let Some((step, before)) = self.lesson.split_at_checked(self.space.dimensions()) {
-            let mut change = self.slopes.lagrangian_gradient(&self.multipliers);
-            change.iter_mut().zip(before).for_each(|(after, before)| *after -= before);
-            let is_binding = largest(&self.multipliers) > 0.0;
-            self.metric.update(step, &mut change, if is_binding { 0.2 } else { 1e-6 });
-        }
-        self.lesson.clear();
-        self.is_plain = false;
-        self.plan();
-    }
-
-    fn plan(&mut self) {
-        let (model, line) = self.model();
-        let descent = model.descend();
-        let is_appeasing = descent.is_none();
-        let is_infeasible = model.centre.score.violation > 0.0;
-        let Some(solution) = descent.or_else(|| is_infeasible.then(|| model.appease())?) else {
-            return self.stumble(false);
-        };
-        line.begin(&model, &solution, is_appeasing);
-        if !is_appeasing {
-            self.multipliers = solution.multipliers;
-        }
-        if -self.line.slope > self.merit_floor() && self.is_longer(&self.line.step, 0.0) {
-            self.stage = Stage::Line;
-        } else {
-            self.stumble(true);
-        }
-    }
-
-    /// Whether `step` changes any coordinate by more than rounding, and than `probes` probes.
-    fn is_longer(&self, step: &[f64], probes: f64) -> bool {
-        self.space.axes.iter().enumerate().any(|(index, &axis)| {
-            let least = resolution(&self.space, axis, self.centre.point[index]);
-            (step[index] * axis.width()).abs() > least.max(probes * self.slopes.steps[index])
-        })
-    }
-
-    /// Moves to the point that the line search found.
-    fn advance(&mut self) {
-        let ends = self.line.found.point.iter().zip(&self.centre.point).zip(&self.space.axes);
-        self.lesson = ends.map(|((to, from), axis)| (to - from) / axis.width()).collect();
-        self.gain = self.line.origin - self.line.merit;
-        let is_progress = self.gain > 4.0 * self.merit_floor() && self.is_longer(&self.lesson, 0.0);
-        let is_short = !self.is_longer(&self.lesson, 3.0);
-        if self.line.is_appeasing() || (is_short && !self.slopes.is_central) {
-            self.lesson.clear();
-        } else {
-            self.lesson.extend(self.slopes.lagrangian_gradient(&self.multipliers));
-        }
-        self.centre.set(self.line.found.row());
-        self.total_gain = self.total_gain + self.gain;
-        self.iterations = self.iterations.saturating_add(1);
-        self.stage = Stage::Slopes;
-        if self.iterations > 300 + 60 * self.space.dimensions() as u64 {
-            return self.project();
-        }
-        if !is_progress {
-            self.lesson.clear();
-            self.is_plain = true;
-            return self.stumble(-self.line.slope < 100.0 * self.merit_floor());
-        }
-        self.needs_metric = self.is_plain;
-        self.setbacks = 0;
-        // Forward differences will do until the steps are as short as the probes.
-        let was_careful = self.iterations == 1 && !is_short && self.noise == 0.0;
-        if was_careful || !self.slopes.is_central {
-            self.slopes.is_central = is_short || self.slopes.has_walls();
-            self.slopes.size_steps(&self.space, &self.centre.point, 1.0);
-        }
-    }
-
-    /// Tries the next remedy for a step that got nowhere. If it `is_level`, none was expected to.
-    fn stumble(&mut self, is_level: bool) {
-        if !self.slopes.is_central {
-            self.slopes.is_central = true;
-            self.stage = Stage::Slopes;
-            return;
-        }
-        if !self.is_plain && !self.metric.is_fresh() {
-            self.is_plain = true;
-            return self.plan();
-        }
-        self.setbacks += 1;
-        let is_flat = largest(self.slopes.gradient()) == 0.0 && self.total_gain == 0.0;
-        let is_sure = self.slopes.is_settled && !self.slopes.has_walls();
-        if self.setbacks >= MOST_SETBACKS {
-            self.project();
-        } else if self.setbacks == 1 && (is_flat || !is_level) {
-            (self.stage, self.spacing) = (Stage::Noise, noise::FIRST_SPACING);
-        } else if is_sure && (is_level || self.setbacks > 2) {
-            self.project();
-        } else {
-            self.stage = Stage::Slopes;
-        }
-    }
-
-    fn measure_noise(&mut self, values: &[f64]) {
-        match noise::estimate(values) {
-            Some(noise) => {
-                self.noise = noise;
-                // Probes shorter than a plateau see nothing.
-                let factor = self.spacing.max(1.0);
-                for (step, axis) in self.slopes.steps.iter_mut().zip(&self.space.axes) {
-                    *step = (*step * factor).min(0.1 * axis.width());
-                }
-                self.stage = Stage::Slopes;
-            }
-            None if self.spacing > 0.0 && self.spacing < 1e30 => self.spacing *= 30.0,
-            None => self.project(),
-        }
-    }
-
-    /// Ends the descent at a feasible point, if one is near.
-    fn project(&mut self) {
-        if self.stage != Stage::Projection {
-            (self.stage, self.count) = (Stage::Projection, 0);
-        }
-        self.count += 1;
-        if self.centre.score.violation == 0.0 || self.count > MOST_PROJECTIONS {
-            return self.poll();
-        }
-        let margin = f64::from(1 << (2 * self.count));
-        let (model, line) = self.model();
-        let aim = Aim { margin, overshoot: (&model.centre.constraints, 0.2), ..model.aim() };
-        match model.solve(&vec![0.0; line.step.len()], aim) {
-            Some(solution) => line.step = solution.step,
-            None => self.poll(),
-        }
     }
 
     /// Turns from the continuous coordinates to the integers.
     fn poll(&mut self) {
         self.centre.set(self.best.row());
-        let has_integers = self.space.axes.iter().any(|axis| !axis.is_continuous());
-        self.stage = if has_integers { Stage::Neighbours } else { Stage::Wandering };
+        self.stage = if self.space.has_integers() { Stage::Neighbours } else { Stage::Wandering };
         self.count = 0;
     }
 
@@ -398,24 +231,17 @@ impl Polish {
 
     fn propose_slopes(&mut self, left: Allowance, points: &mut Vec<f64>) {
         let evaluations = left.evaluations.map_or(usize::MAX, |left| left.min(1 << 30) as usize);
+        let n = self.space.dimensions();
         // The last evaluations are kept for a step, even if only some of the axes get probed.
         let spare = evaluations.saturating_sub(3);
-        let is_last = spare < self.space.dimensions() || left.batches.is_some_and(|left| left < 3);
-        if self.slopes.has_begun() {
-            if spare == 0 {
-                self.slopes.cut_short();
-                self.lesson.clear();
-                return self.learn();
-            }
-        } else if is_last && self.centre.score.violation > 0.0 && self.iterations > 0 {
-            return self.project();
-        } else if self.iterations == 0
-            && self.setbacks == 0
-            && spare < 8 * self.space.dimensions()
-            && self.gain == 0.0
-            && self.needs_metric
-            && self.slopes.is_central
-        {
+        self.is_hurried = spare < 3 * (n + 6) || left.batches.is_some_and(|left| left < 20);
+        if self.slopes.has_begun() && spare == 0 {
+            self.slopes.cut_short();
+            self.lesson.clear();
+            return self.learn();
+        }
+        let is_first = self.iterations == 0 && self.needs_metric && !self.slopes.has_begun();
+        if is_first && spare < 8 * n {
             self.slopes.is_central = false;
             self.slopes.size_steps(&self.space, &self.centre.point, 1.0);
         }
@@ -458,7 +284,7 @@ impl Strategy for Polish {
             Stage::Line | Stage::Projection => self.line.propose(space, centre, points),
             Stage::Noise => {
                 if !noise::propose(space, centre, &self.slopes.steps, self.spacing, points) {
-                    self.spacing = self.spacing.max(1e30);
+                    self.spacing = self.spacing.max(noise::SPENT);
                 }
             }
             Stage::Neighbours => self.neighbours.propose(space, centre, points),
@@ -493,22 +319,14 @@ impl Strategy for Polish {
                 let (model, line) = self.model();
                 let goes_on = line.select(&model, first, floor);
                 let probes = if self.slopes.is_central { 0.0 } else { 0.1 };
-                if goes_on && self.is_longer(&self.line.step, probes) {
-                } else if self.line.has_found() {
-                    self.advance();
-                } else {
-                    self.stumble(-self.line.slope < 100.0 * floor);
+                if !goes_on || !self.is_longer(&self.line.step, probes) {
+                    self.end_line();
                 }
             }
             Stage::Noise => {
                 self.measure_noise(&rows.map(|row| row.score.value).collect::<Vec<_>>())
             }
-            Stage::Projection => {
-                if first.is_finite() && first.score.violation < self.centre.score.violation {
-                    self.centre.set(first);
-                }
-                self.project();
-            }
+            Stage::Projection => self.continue_projection(first),
             Stage::Neighbours => {
                 if self.neighbours.select(&self.space, &self.centre, rows) {
                     let combined = &self.neighbours.combined;
@@ -545,6 +363,9 @@ impl Strategy for Polish {
         archive.vector("lesson", &mut self.lesson)?;
         archive.flag("needs_metric", &mut self.needs_metric)?;
         archive.flag("is_plain", &mut self.is_plain)?;
+        archive.flag("is_careful", &mut self.is_careful)?;
+        archive.flag("is_hurried", &mut self.is_hurried)?;
+        archive.flag("is_last", &mut self.is_last)?;
         archive.number("noise", &mut self.noise)?;
         archive.number("spacing", &mut self.spacing)?;
         archive.number("gain", &mut self.gain)?;

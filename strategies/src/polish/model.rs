@@ -80,11 +80,11 @@ impl Model<'_> {
                 *value = f64::NAN;
             }
         }
-        let mut round = Metric::new(gradient.len());
+        let mut plain = Metric::new(gradient.len());
         let curvature = dot(&gradient, &gradient) / self.centre.score.violation;
-        round.reset(&vec![curvature; gradient.len()]);
+        plain.reset(&vec![curvature; gradient.len()]);
         let aim = Aim { values: &values, margin: 0.0, ..self.aim() };
-        Model { metric: Some(&round), ..*self }.solve(&gradient, aim)
+        Model { metric: Some(&plain), ..*self }.solve(&gradient, aim)
     }
 
     /// The step that minimises the model with this gradient.

@@ -7,6 +7,8 @@ use crate::candidate::append;
 pub(super) const PROBES: usize = 7;
 /// The first spacing of the probes, in steps of the finite differences.
 pub(super) const FIRST_SPACING: f64 = 1e-3;
+/// A spacing that stands for one that can grow no more.
+pub(super) const SPENT: f64 = 1e30;
 /// The widest spacing, as a fraction of an axis.
 const WIDEST: f64 = 0.03;
 

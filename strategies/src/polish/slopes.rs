@@ -3,7 +3,7 @@
 use zekit_checkpoint::{Archive, Damage};
 
 use crate::candidate::{Candidate, Row, append};
-use crate::geometry::{add_scaled, dot, within};
+use crate::geometry::{add_scaled, dot, largest, within};
 use crate::{Axis, Space};
 
 /// A central step is sized so that its second difference is this many times the noise.
@@ -18,6 +18,8 @@ pub(super) struct Slopes {
     pub steps: Vec<f64>,
     /// Whether the last probes found every step about right.
     pub is_settled: bool,
+    /// Whether none of them changed the objective.
+    pub is_blind: bool,
     /// The first axis that is yet to be probed.
     cursor: usize,
     /// The objective's gradient, and then each constraint's.
@@ -46,6 +48,7 @@ impl Slopes {
             is_central: false,
             steps: vec![0.0; n],
             is_settled: false,
+            is_blind: false,
             cursor: 0,
             jacobian: vec![0.0; (1 + space.constraints()) * n],
             curvatures: vec![0.0; n],
@@ -79,13 +82,18 @@ impl Slopes {
         })
     }
 
+    /// The greatest curvature along an axis.
+    pub fn sharpest(&self) -> f64 {
+        largest(&self.curvatures)
+    }
+
     pub fn has_walls(&self) -> bool {
         self.walls.contains(&true)
     }
 
     /// A guess at the Hessian's diagonal, with which no step crosses more than `reach` of an axis.
     pub fn diagonal(&self, reach: f64) -> Vec<f64> {
-        let steepest = crate::geometry::largest(self.gradient());
+        let steepest = largest(self.gradient());
         let unknown = if steepest.is_normal() { steepest / reach } else { 1.0 };
         let guess = |(curvature, slope): (&f64, &f64)| {
             if curvature.is_normal() { curvature.abs().max(slope.abs() / reach) } else { unknown }
@@ -97,6 +105,21 @@ impl Slopes {
     pub fn size_steps(&mut self, space: &Space, point: &[f64], factor: f64) {
         for ((step, &axis), &value) in self.steps.iter_mut().zip(&space.axes).zip(point) {
             *step = (factor * forward_step(space, axis, value)).min(LONGEST * axis.width());
+        }
+    }
+
+    /// Multiplies the steps by `factor`, and makes them at least the fraction `least` of their axes.
+    pub fn lengthen(&mut self, space: &Space, factor: f64, least: f64) {
+        for (step, axis) in self.steps.iter_mut().zip(&space.axes) {
+            *step = (*step * factor).min(LONGEST * axis.width()).max(least * axis.width());
+        }
+    }
+
+    /// Makes the next probes reach past `step`, to find the axes along which it met a failure.
+    pub fn feel_for_walls(&mut self, space: &Space, step: &[f64]) {
+        self.is_central = true;
+        for ((probe, axis), step) in self.steps.iter_mut().zip(&space.axes).zip(step) {
+            *probe = probe.max((3.0 * step.abs()).min(0.01) * axis.width());
         }
     }
 
@@ -152,6 +175,7 @@ impl Slopes {
         noise: f64,
     ) -> bool {
         self.is_settled |= self.cursor == 0;
+        self.is_blind |= self.cursor == 0;
         for index in self.pending(space) {
             let Some(first) = rows.next() else {
                 self.cursor = index;
@@ -161,6 +185,7 @@ impl Slopes {
             self.walls[2 * index..][..2].fill(false);
             let [first, second] = [Some(first), second].map(|row| {
                 let row = row?;
+                self.is_blind &= row.score.value == centre.score.value;
                 let offset = (row.point[index] - centre.point[index]) / space.axes[index].width();
                 self.walls[2 * index + usize::from(offset > 0.0)] |= !row.is_finite();
                 (row.is_finite() && offset != 0.0).then_some((offset, row))
@@ -190,6 +215,8 @@ impl Slopes {
             }
             if first.is_some() && second.is_some() {
                 self.adapt(space, index, centre, bend, noise);
+            } else if self.is_central {
+                self.steps[index] *= 0.2;
             }
         }
         self.cursor = 0;
@@ -203,6 +230,9 @@ impl Slopes {
         let second = (bend * relative * relative).abs();
         if second > 30.0 * noise {
             self.curvatures[index] = bend;
+        } else if space.constraints() == 0 {
+            // It is no more than would have shown.
+            self.curvatures[index] = 30.0 * noise / (relative * relative);
         }
         let is_clear = (self.jacobian[index] * relative).abs() > SIGNAL * SIGNAL * noise;
         let factor =
@@ -230,6 +260,7 @@ impl Slopes {
         archive.within("slopes", |archive| {
             archive.flag("is_central", &mut self.is_central)?;
             archive.flag("is_settled", &mut self.is_settled)?;
+            archive.flag("is_blind", &mut self.is_blind)?;
             archive.number_in("cursor", &mut self.cursor, ..self.steps.len())?;
             archive.array("steps", &mut self.steps)?;
             archive.array("jacobian", &mut self.jacobian)?;

@@ -155,7 +155,7 @@ fn populations_change_as_asked() {
     for (restarts, expected) in [(Restarts::Auto, &[6][..]), (Restarts::Ipop, &[6, 12, 24])] {
         let options = CmaOptions { population: Some(6), restarts, ..CmaOptions::default() };
         let (mut search, mut sizes) = (Search::new(&space(&[(-5.0, 5.0); 2]), options), Vec::new());
-        while !search.cma.has_converged() {
+        while !search.strategy.has_converged() {
             search.propose();
             search.select(&|x, _| sphere(x));
             sizes.push(search.points.len() / 2);
