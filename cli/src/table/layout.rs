@@ -162,7 +162,7 @@ fn likely_delimiter(text: &str, dialect: &Dialect) -> Result<Delimiter, String> 
     let titles = whole.rows.iter().take_while(|row| !is_one_number(row)).count();
     let (above, data) = whole.rows.split_at(titles);
     let may_be_one_column = best.delimiter == Delimiter::Comma
-        && !best.has_matching_header()
+        && (best.width == 1 || !best.has_matching_header())
         && !data.is_empty()
         && data.iter().all(is_one_number);
     let has_name = above.last().is_some_and(|row| !has_comment_mark(row));
@@ -170,7 +170,7 @@ fn likely_delimiter(text: &str, dialect: &Dialect) -> Result<Delimiter, String> 
     match dialect.decimal {
         _ if !may_be_one_column => Ok(best.delimiter),
         Some(Decimal::Comma) => Ok(Delimiter::Tab),
-        _ if has_name && is_ragged => Ok(Delimiter::Tab),
+        _ if is_ragged && (has_name || best.width == 1) => Ok(Delimiter::Tab),
         _ if has_name => Err(format!(
             "{} is ambiguous: give --delimiter comma if it is several cells, or --decimal comma if \
              it is one number with decimals",

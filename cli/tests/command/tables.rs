@@ -100,6 +100,7 @@ fn an_ambiguity_is_named_with_the_option_that_settles_it() {
     assert_gives("y;z\n1;\n0,5;\n", "sum(y)", "", 1.5);
     assert_gives("y\n1.250\n", "sum(y)", "", 1.25);
     assert_gives("y\n1,5\n2\n", "sum(y)", "", 3.5);
+    assert_gives("y\n0\n1,5\n2\n", "sum(y)", "", 3.5);
     assert_gives("id,2020\nx,7\n", "_2020", "--header 1", 7.0);
 }
 
