@@ -20,7 +20,15 @@ impl Decimal {
 
     /// The finite number that a cell spells with this mark.
     pub fn parse(self, cell: &str, scratch: &mut String) -> Option<f64> {
-        let plain = (self == Self::Point).then(|| cell.parse().ok()).flatten();
+        let plain = match (self, cell.bytes().position(|byte| b",.".contains(&byte))) {
+            (Self::Point, _) | (_, None) => cell.parse().ok(),
+            (Self::Comma, Some(at)) if cell[at..].starts_with(',') => {
+                scratch.clear();
+                scratch.extend([&cell[..at], ".", &cell[at + 1..]]);
+                scratch.parse().ok()
+            }
+            _ => None,
+        };
         plain.or_else(|| self.parse_formatted(cell, scratch)).filter(|it: &f64| it.is_finite())
     }
 

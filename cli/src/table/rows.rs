@@ -26,7 +26,7 @@ impl Delimiter {
     /// The text without the blanks before each cell, which would hide its quotes from the csv
     /// crate or, between columns that are lined up, count as empty cells. Every line stays.
     pub fn unpad(self, text: &str) -> String {
-        if self != Self::Space && !text.contains('"') {
+        if self != Self::Space && !text.contains(" \"") {
             return text.to_owned();
         }
         let delimiter = char::from(self.byte());
