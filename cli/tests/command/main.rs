@@ -231,7 +231,7 @@ fn ctrl_c_after_the_progress_bar_prints_the_best_so_far() {
 fn the_catalog_lists_each_kernel_with_its_arguments() {
     let entries = value(zekit(&["catalog"]));
     let names: Vec<_> = entries.as_array().unwrap().iter().map(|entry| &entry["name"]).collect();
-    assert_eq!((names.len(), names[0]), (13, &json!("fitness_eval")));
+    assert_eq!((names.len(), names[0]), (zekit::catalog::entries().len(), &json!("fitness_eval")));
     let points = &entries[0]["arguments"][0];
     assert_eq!((&points["type"], &points["direction"]), (&json!("f32"), &json!("in")));
     assert_eq!(points["shape"], json!(["count", "dimensions"]));
