@@ -42,6 +42,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             let mut formulas = kernels::of_formulas(device, precision)?;
             formulas.extend(kernels::of_operations(device, precision));
             formulas.extend(kernels::of_primitives(device, precision));
+            formulas.extend(kernels::of_indicators(precision));
             formulas.extend(kernels::of_distances(device, precision));
             formulas.extend(kernels::of_nbody(device, precision));
             formulas.extend(kernels::of_sorts(device).into_iter().filter(|_| *precision == "f32"));

@@ -44,6 +44,9 @@ pub enum Error {
     /// A file could not be read or written.
     #[error("{0}")]
     File(String),
+    /// Another thread asked for the call to end.
+    #[error("{0}")]
+    Cancelled(String),
     /// A fault in zekit itself.
     #[error("internal error in zekit: {0}")]
     Internal(String),

@@ -78,6 +78,13 @@ fn the_primitives_are_valid() {
 }
 
 #[test]
+fn the_hypervolumes_estimate_is_valid() {
+    for (name, kernel) in kernels::of_indicators("f32") {
+        validate(&name, &kernel);
+    }
+}
+
+#[test]
 fn distance_kernels_are_valid() {
     for (name, kernel) in kernels::of_distances(&kernels::portable_device(), "f32") {
         assert!(kernel.local_bytes() <= kernels::portable_device().local_memory as usize, "{name}");

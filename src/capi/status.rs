@@ -32,7 +32,7 @@ pub enum zekit_status {
     ZEKIT_BUSY = 9,
     /// No point evaluated so far had a value other than NaN.
     ZEKIT_NO_VALID_POINT = 10,
-    /// The run was cancelled. Its best point can still be read.
+    /// The call was cancelled. An optimiser's best point can still be read.
     ZEKIT_CANCELLED = 11,
     /// A fault in zekit itself. Please report it, with the message.
     ZEKIT_INTERNAL_ERROR = 12,
@@ -77,6 +77,7 @@ impl From<Error> for Failure {
             Error::Objective(_) => ZEKIT_OBJECTIVE_FAILED,
             Error::Checkpoint(_) => ZEKIT_INVALID_CHECKPOINT,
             Error::File(_) => ZEKIT_FILE_FAILED,
+            Error::Cancelled(_) => ZEKIT_CANCELLED,
             Error::Internal(_) => ZEKIT_INTERNAL_ERROR,
         };
         Self { status, message: error.to_string() }

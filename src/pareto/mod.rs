@@ -14,10 +14,16 @@
 
 mod crowding;
 mod dominance;
+mod estimate;
+mod hypervolume;
+mod indicators;
 mod native;
 mod objectives;
 mod points;
 
+pub use estimate::{Estimate, MAX_SAMPLES};
+pub use hypervolume::Cancellation;
+pub use indicators::Indicator;
 pub use objectives::{MAX_OBJECTIVES, Objectives, Sense};
 pub use points::{Coordinate, MAX_POINTS};
 

@@ -34,6 +34,22 @@ pub(super) struct Set<T> {
 }
 
 impl<T: Coordinate> Set<T> {
+    /// That of the array `name`, which has `length` elements.
+    pub fn of(name: &str, length: usize, objectives: Objectives) -> Result<Self> {
+        let width = objectives.count();
+        let set = Self { count: length / width, objectives, coordinate: PhantomData };
+        require!(
+            set.coordinates() == length,
+            "`{name}` has {length} elements, which are not whole rows of {width} objectives"
+        );
+        require!(
+            set.count <= MAX_POINTS,
+            "`{name}` has {} rows; the limit is {MAX_POINTS}",
+            set.count
+        );
+        Ok(set)
+    }
+
     pub fn coordinates(&self) -> usize {
         self.count * self.objectives.count()
     }
@@ -72,16 +88,7 @@ impl Workspace<'_> {
         objectives: Objectives,
     ) -> Result<(Set<T>, Array<'a>)> {
         let (length, width) = (points.len(), objectives.count());
-        let set = Set { count: length / width, objectives, coordinate: PhantomData };
-        require!(
-            set.coordinates() == length,
-            "`{name}` has {length} elements, which are not whole rows of {width} objectives"
-        );
-        require!(
-            set.count <= MAX_POINTS,
-            "`{name}` has {} rows; the limit is {MAX_POINTS}",
-            set.count
-        );
+        let set = Set::of(name, length, objectives)?;
         let mut first = u64::MAX;
         if let Some(coordinates) = points.on_host() {
             first = first_nan(coordinates);

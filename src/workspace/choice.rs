@@ -19,6 +19,8 @@ pub(super) struct Chooser {
     host: OnceLock<(Device, bool)>,
     /// That other device, which can be lost or released, and is then opened again.
     named: Lock<Option<Device>>,
+    /// The host, for what another device leaves to it.
+    stand_in: OnceLock<Device>,
     /// Asking again would allocate, and might move a repeated call to another device.
     verdicts: Lock<VecDeque<(Load, Option<Device>)>>,
 }
@@ -41,8 +43,8 @@ impl Load {
 
 impl Chooser {
     pub fn new(given: Option<Device>) -> Self {
-        let (host, named, verdicts) = Default::default();
-        Self { given, host, named, verdicts }
+        let (host, named, stand_in, verdicts) = Default::default();
+        Self { given, host, named, stand_in, verdicts }
     }
 
     pub fn given(&self) -> Option<&Device> {
@@ -63,6 +65,16 @@ impl Chooser {
             (_, Some((host, is_named))) => Ok((Cow::Borrowed(host), *is_named)),
             _ => self.open().map(|(device, is_named)| (Cow::Owned(device), is_named)),
         }
+    }
+
+    /// The device that is named, if it is a CPU, or else the host.
+    pub fn cpu(&self) -> Result<Cow<'_, Device>> {
+        let (home, _) = self.home()?;
+        if home.cores().is_some() {
+            return Ok(home);
+        }
+        let host = self.stand_in.get().cloned().map_or_else(Device::host, Ok)?;
+        Ok(Cow::Borrowed(self.stand_in.get_or_init(|| host)))
     }
 
     fn open(&self) -> Result<(Device, bool)> {

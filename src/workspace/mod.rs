@@ -11,6 +11,7 @@
 mod array;
 mod choice;
 mod cost;
+mod direct;
 mod host;
 mod kernels;
 mod launcher;

@@ -9,6 +9,7 @@ mod catalog;
 mod distance;
 mod elementwise;
 mod formulas;
+mod indicators;
 mod nbody;
 mod operations;
 mod optimizers;

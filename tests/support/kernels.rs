@@ -249,3 +249,16 @@ pub fn of_distances(device: &Properties, precision: &str) -> Vec<(String, Kernel
     let kernels = if precision == "f64" { of::<f64>(device) } else { of::<f32>(device) };
     kernels.into_iter().map(|(name, kernel)| (format!("distance-{name}"), kernel)).collect()
 }
+
+/// The kernels of the hypervolume's estimate with `f32`, and of the indicators with `f64`.
+pub fn of_indicators(precision: &str) -> Vec<(String, Kernel)> {
+    use zekit_kernels::pareto::estimate::{MAX_KERNEL_OBJECTIVES, Table};
+    use zekit_kernels::pareto::indicators::Gap;
+
+    if precision == "f64" {
+        let gaps = [Gap::Squared, Gap::SquaredShortfall, Gap::Worst];
+        return gaps.map(|gap| (format!("gaps-{gap:?}"), gap.kernel())).into();
+    }
+    let estimate = |objectives| (format!("estimate-{objectives}"), Table { objectives }.kernel());
+    [3, MAX_KERNEL_OBJECTIVES].map(estimate).into()
+}

@@ -9,7 +9,7 @@ use crate::distance::Layout;
 use crate::optimize::{De, Rule};
 
 /// Every kernel of the catalog.
-pub static ENTRIES: [Entry; 14] = [
+pub static ENTRIES: [Entry; 17] = [
     evaluation("fitness_eval", "The sphere function of each point.", &SPHERE),
     evaluation("rastrigin", "Rastrigin's function of each point.", &RASTRIGIN),
     evaluation("ackley", "Ackley's function of each point.", &ACKLEY),
@@ -99,6 +99,9 @@ pub static ENTRIES: [Entry; 14] = [
     },
     super::forces::GRAVITY,
     super::forces::REPULSION,
+    super::indicators::MIN_DISTANCE,
+    super::indicators::IGD_PLUS,
+    super::indicators::HYPERVOLUME,
 ];
 
 const ROWS: &[&str] = &[COUNT, DIMENSIONS];

@@ -9,6 +9,7 @@ mod distances;
 mod entries;
 mod forces;
 mod functions;
+mod indicators;
 mod schedule;
 mod updates;
 
@@ -44,6 +45,7 @@ enum Body {
     Covariance,
     Distance(distances::Measure),
     Forces(crate::nbody::Law),
+    Indicator(indicators::Indicator),
 }
 
 impl Entry {
@@ -63,6 +65,7 @@ impl Entry {
             Body::Covariance => covariance::EQUATION.into(),
             Body::Distance(measure) => measure.equation().into(),
             Body::Forces(law) => forces::equation(law),
+            Body::Indicator(indicator) => indicator.equation().into(),
         }
     }
 
@@ -86,6 +89,7 @@ impl Entry {
                 Body::Covariance => covariance::update(&inputs),
                 Body::Distance(measure) => measure.trace(&inputs, sub_group_size),
                 Body::Forces(law) => forces::trace(law, &inputs),
+                Body::Indicator(indicator) => indicator.trace(&inputs),
             }
         })
     }
@@ -147,6 +151,7 @@ impl Entry {
         let [count, dimensions] = [COUNT, DIMENSIONS].map(|name| size(name) as u32);
         let groups = match self.body {
             Body::Velocity => schedule::groups_for_elements(count * dimensions),
+            Body::Indicator(_) => (size(indicators::PROBES) as u32).div_ceil(GROUP_SIZE),
             Body::Covariance => covariance::groups(dimensions),
             Body::Distance(measure) => measure.groups(count, dimensions),
             _ => schedule::groups_for_rows(count, dimensions),

@@ -1,11 +1,14 @@
 //! Pareto analysis.
 //!
-//! Sizes and senses are arguments, so no kernel depends on them. Only [`crowding`] computes with
-//! floats. The rest compare integers, and so take `f64` on any device.
+//! Only the kernels of [`crowding`] and [`indicators`] compute with floats. The rest compare
+//! integers, and so take `f64` on any device.
 
 pub mod blocks;
 pub mod crowding;
+pub mod estimate;
 pub mod few;
+pub mod hypervolume;
+pub mod indicators;
 mod key;
 pub mod levels;
 mod objectives;
