@@ -115,7 +115,13 @@ impl<F: Copy> Foreign<F> {
     /// Has `call` pass the arguments, in the host's floating-point mode.
     #[inline]
     pub fn call(self, call: impl FnOnce(F, *mut c_void) -> i32) -> i32 {
-        float_mode::hosts(|| call(self.function, ptr::with_exposed_provenance_mut(self.user_data)))
+        float_mode::hosts(|| self.call_as_is(call))
+    }
+
+    /// The same, for a thread that is in that mode already.
+    #[inline]
+    fn call_as_is(self, call: impl FnOnce(F, *mut c_void) -> i32) -> i32 {
+        call(self.function, ptr::with_exposed_provenance_mut(self.user_data))
     }
 }
 
@@ -194,11 +200,13 @@ pub unsafe extern "C" fn zekit_problem_add_point_callback(
             let (values, constraints) = (values.as_mut_ptr(), start(constraints));
             // SAFETY: the arrays are as `zekit_point_callback` describes, and the caller promised
             // that `user_data` is still valid, for so many threads.
-            flow(callback.call(|function, user_data| unsafe {
+            flow(callback.call_as_is(|function, user_data| unsafe {
                 function(user_data, x.as_ptr(), x.len(), values, OBJECTIVES, constraints, width)
             }))
         };
-        handle::get(problem)?.edit(|problem| problem.add_point_callback(threads, evaluate))
+        handle::get(problem)?.edit(|problem| {
+            problem.add_point_callback_within(|work| float_mode::hosts(work), threads, evaluate)
+        })
     })
 }
 

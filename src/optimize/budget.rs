@@ -1,6 +1,7 @@
 //! When a run ends.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
 
 use zekit_strategies::{Allowance, Score};
 
@@ -156,6 +157,12 @@ impl<'a> Clock<'a> {
     /// Whether the step should end at the next convenient point.
     pub fn is_due(&self) -> bool {
         self.has_used(self.seconds.min(self.limit))
+    }
+
+    /// As [`is_due`](Self::is_due), as a test that does no floating-point arithmetic.
+    pub fn alarm(&self) -> impl Fn() -> bool {
+        let patience = Duration::try_from_secs_f64(self.seconds.min(self.limit).max(0.0)).ok();
+        move || self.cancel.load(Relaxed) || patience.is_some_and(|it| self.start.elapsed() >= it)
     }
 
     /// Whether it should end at once.

@@ -20,6 +20,8 @@ use crate::{Device, Result};
 const STEP_SECONDS: f64 = 0.1;
 /// The numbers of a polish's evaluations begin here, and so stay exact in a double.
 const POLISH_NUMBERS: u64 = 1 << 52;
+/// Results that `tell` makes room for before it has checked their ids.
+const RESERVED_PLACES: usize = 4096;
 
 pub(super) struct Run {
     model: Arc<Model>,
@@ -221,7 +223,7 @@ impl Run {
             (Some((track, _)), Some(number)) => Some((true, track.awaited(number)?)),
             _ => Some((false, self.main.awaited(id)?)),
         };
-        let mut places = Vec::new();
+        let mut places = Vec::with_capacity(ids.len().min(RESERVED_PLACES));
         for (given, &id) in ids.iter().enumerate() {
             let found = id.checked_sub(first_id).and_then(place);
             require!(
@@ -238,12 +240,12 @@ impl Run {
         for part in places.chunk_by(|a, b| a.0.0 == b.0.0) {
             let (track, mut orders) = self.track(design, part[0].0.0);
             track.prepare()?;
-            for &((_, row), given) in part {
-                track.results.settle(
-                    row,
-                    &values[given * objectives..][..objectives],
-                    &constraints[given * width..][..width],
-                );
+            // Results often come back in the order in which they were asked for.
+            for run in part.chunk_by(|a, b| (a.0.1 + 1, a.1 + 1) == (b.0.1, b.1)) {
+                let ((_, row), given) = run[0];
+                let (values, constraints) =
+                    (&values[given * objectives..], &constraints[given * width..]);
+                track.results.settle_all(row..row + run.len(), values, constraints);
             }
             track.review(&mut orders)?;
         }

@@ -9,7 +9,7 @@ use zekit_compiler::trace::Float;
 
 use super::Results;
 use crate::optimize::budget::Clock;
-use crate::optimize::problem::Model;
+use crate::optimize::problem::{Model, PerPoint};
 use crate::optimize::{Batch, DeviceBatch};
 use crate::platform::{self, lock};
 use crate::runtime::{Buffer, Placement, Queue, UNTIL_DONE};
@@ -32,7 +32,7 @@ struct Staging {
     buffers: [Option<Buffer>; 3],
 }
 
-/// Some rows of a batch.
+/// Some rows of a batch, which are all unknown.
 pub struct Request<'a> {
     pub model: &'a Model,
     /// Of the whole batch.
@@ -59,6 +59,58 @@ impl Relay {
         let (values, constraints) = (&mut self.values, &mut self.constraints);
         let flow = callback(Batch { points: request.points(), values, constraints });
         self.settle(request, flow);
+        Ok(())
+    }
+
+    /// Calls for each row, until the clock is due.
+    pub fn call_each(&mut self, request: Request<'_>, each: &PerPoint) -> Result<()> {
+        self.blank(&request)?;
+        let Request { model, ref rows, clock, .. } = request;
+        let (dimensions, objectives, width) =
+            (model.dimensions(), model.objectives(), model.declared());
+        let (points, is_due) = (request.points(), clock.alarm());
+        let board = Mutex::new((0, &mut self.values[..], &mut self.constraints[..]));
+        let take = || {
+            let (taken, values, constraints) = &mut *lock(&board);
+            // Only the first call is sure to be made, so that every step makes progress.
+            if *taken > 0 && is_due() {
+                return None;
+            }
+            let values = values.split_off_mut(..objectives)?;
+            let constraints = constraints.split_off_mut(..width)?;
+            let points = &points[*taken * dimensions..][..dimensions];
+            *taken += 1;
+            Some(Batch { points, values, constraints })
+        };
+        let host_mode = platform::HOST_MODE.get();
+        let work = || {
+            (each.around)(&mut || {
+                while let Some(batch) = take() {
+                    if (each.callback)(batch).is_break() {
+                        clock.cancel.store(true, Relaxed);
+                    }
+                }
+            });
+        };
+        let help = || {
+            platform::HOST_MODE.set(host_mode);
+            work();
+        };
+        match each.threads.min(rows.len()) - 1 {
+            0 => work(),
+            helpers => thread::scope(|scope| {
+                for _ in 0..helpers {
+                    let builder = thread::Builder::new()
+                        .name("zekit-objective".into())
+                        .stack_size(STACK_BYTES);
+                    // Where the system refuses a thread, the others do its share.
+                    let _ = builder.spawn_scoped(scope, help);
+                }
+                work();
+            }),
+        }
+        let rows = rows.start..rows.start + lock(&board).0;
+        self.settle(Request { rows, ..request }, ControlFlow::Continue(()));
         Ok(())
     }
 
@@ -140,77 +192,10 @@ impl Relay {
         )
     }
 
-    fn settle(
-        &self,
-        Request { model, rows, results, clock, .. }: Request<'_>,
-        flow: ControlFlow<()>,
-    ) {
-        let width = model.declared();
-        for ((place, row), values) in
-            rows.enumerate().zip(self.values.chunks_exact(model.objectives()))
-        {
-            let constraints = &self.constraints[place * width..][..width];
-            results.settle(row, values, constraints);
-        }
+    fn settle(&self, Request { rows, results, clock, .. }: Request<'_>, flow: ControlFlow<()>) {
+        results.settle_all(rows, &self.values, &self.constraints);
         if flow.is_break() {
             clock.cancel.store(true, Relaxed);
         }
     }
-}
-
-/// Calls for each unknown row, until the clock is over.
-pub fn call_each(
-    Request { model, points, rows, results, clock }: Request<'_>,
-    threads: usize,
-    callback: &(dyn Fn(Batch<'_>) -> ControlFlow<()> + Sync),
-) {
-    let (dimensions, width) = (model.dimensions(), model.declared());
-    let helpers = threads.min(rows.len()) - 1;
-    // Only the first call is sure to be made, so that every step makes progress.
-    let first = rows.start;
-    let board = Mutex::new((results, first));
-    let work = || {
-        let (mut finished, mut values, mut constraints) =
-            (None, vec![0.0; model.objectives()], vec![0.0; width]);
-        loop {
-            let row = {
-                let (results, next) = &mut *lock(&board);
-                if let Some(row) = finished {
-                    results.settle(row, &values, &constraints);
-                }
-                match results.next_unknown(*next, rows.end) {
-                    Some(row) if row == first || !clock.is_due() => {
-                        std::mem::replace(next, row + 1).max(row)
-                    }
-                    _ => return,
-                }
-            };
-            values.fill(f64::NAN);
-            constraints.fill(f64::NAN);
-            let points = &points[row * dimensions..][..dimensions];
-            if callback(Batch { points, values: &mut values, constraints: &mut constraints })
-                .is_break()
-            {
-                clock.cancel.store(true, Relaxed);
-            }
-            finished = Some(row);
-        }
-    };
-    if helpers == 0 {
-        return work();
-    }
-    let host_mode = platform::HOST_MODE.get();
-    let help = || {
-        platform::HOST_MODE.set(host_mode);
-        work();
-    };
-    thread::scope(|scope| {
-        for _ in 0..helpers {
-            let builder =
-                thread::Builder::new().name("zekit-objective".into()).stack_size(STACK_BYTES);
-            // Where the system refuses a thread, the others do its share.
-            let _ = builder.spawn_scoped(scope, help);
-        }
-        work();
-    });
 }

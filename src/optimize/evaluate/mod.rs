@@ -95,7 +95,7 @@ impl Evaluator {
         }
         while let Some(rows) = results.unknown(end, usize::MAX) {
             match self.model.callback() {
-                Some(_) => self.call(points, results, rows.start..end, rows, clock)?,
+                Some(_) => self.call(points, results, rows, clock)?,
                 None => {
                     let Some(rows) = self.measure(points.on_host, rows, clock)? else { break };
                     let width = self.outputs.len() / rows.len();
@@ -159,35 +159,28 @@ impl Evaluator {
             .then_some(rows.start..rows.start + count))
     }
 
-    /// A batch callback gets `run`, whose rows are all unknown, and a point callback all of `rest`.
     fn call(
         &mut self,
         points: Points<'_>,
         results: &mut Results,
-        rest: Range<usize>,
-        run: Range<usize>,
+        rows: Range<usize>,
         clock: &Clock<'_>,
     ) -> Result<()> {
-        let request =
-            Request { model: &self.model, points: points.on_host, rows: run, results, clock };
+        let request = Request { model: &self.model, points: points.on_host, rows, results, clock };
         match self.model.callback().expect("there is one") {
             Callback::Batch(callback) => self.relay.call(request, &**callback),
             Callback::Device(callback, device, precision) => with_float!(*precision, T => {
                 self.relay.call_on_device::<T>(request, (device, points.on_device), &**callback)
             }),
-            &Callback::Point(ref callback, threads) => {
+            Callback::Point(each) => {
                 // Pausing would make threads wait for the slowest of them.
-                let pauses = threads == 1 && !self.was_brief;
+                let pauses = each.threads == 1 && !self.was_brief;
                 let clock = &Clock {
                     seconds: if pauses { clock.seconds } else { f64::INFINITY },
                     ..*clock
                 };
                 let start = Instant::now();
-                callbacks::call_each(
-                    Request { rows: rest, clock, ..request },
-                    threads,
-                    &**callback,
-                );
+                self.relay.call_each(Request { clock, ..request }, each)?;
                 self.was_brief = start.elapsed().as_secs_f64() < BRIEF_SECONDS;
                 Ok(())
             }

@@ -112,6 +112,37 @@ impl Results {
         self.note(row, self.violation(row));
     }
 
+    /// As [`settle`](Self::settle), for one or more rows together.
+    pub fn settle_all(&mut self, rows: Range<usize>, values: &[f64], constraints: &[f64]) {
+        let (objectives, width) = (self.model.objectives(), self.model.declared());
+        if objectives > 1 || self.width > 0 {
+            for ((place, row), values) in rows.enumerate().zip(values.chunks_exact(objectives)) {
+                self.settle(row, values, &constraints[place * width..][..width]);
+            }
+            return;
+        }
+        // Row by row, this would cost a cheap objective a tenth of its time.
+        let (precision, sign) = (self.precision, self.model.signed(1.0));
+        let (own, scores) = (&mut self.values[rows.clone()], &mut self.scores[rows.clone()]);
+        let (mut best, mut least) = (None, f64::INFINITY);
+        for (place, &value) in values[..own.len()].iter().enumerate() {
+            if value.is_nan() {
+                (own[place], scores[place]) = (f64::NAN, Score::FAILED);
+                continue;
+            }
+            own[place] = precision.round(value);
+            let value = sign * own[place];
+            scores[place] = Score { value, violation: 0.0 };
+            if value < least || best.is_none() {
+                (best, least) = (Some(place), value);
+            }
+        }
+        self.is_known[rows.clone()].fill(true);
+        self.known += rows.len();
+        self.prefix += if self.prefix == rows.start { rows.len() } else { 0 };
+        self.challenge_leader(rows.start + best.unwrap_or(0));
+    }
+
     /// Takes a row's outputs from the formula. Its violation has the bits that a fused kernel's has.
     #[inline]
     pub fn settle_measured(&mut self, row: usize, outputs: &[f64]) {
@@ -148,6 +179,12 @@ impl Results {
         (self.scores[row], self.is_known[row]) = (score, true);
         self.known += 1;
         self.prefix += usize::from(self.prefix == row);
+        self.challenge_leader(row);
+    }
+
+    #[inline]
+    fn challenge_leader(&mut self, row: usize) {
+        let score = self.scores[row];
         let loses_to =
             |leader: usize| score.compare(self.scores[leader]).then(row.cmp(&leader)).is_gt();
         if !self.leader.is_some_and(loses_to) {

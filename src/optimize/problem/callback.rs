@@ -46,10 +46,20 @@ type OnDevice = dyn Fn(DeviceBatch<'_>) -> Result<ControlFlow<()>> + Send + Sync
 #[derive(Clone)]
 pub(in crate::optimize) enum Callback {
     Batch(Arc<OnBatch>),
-    /// Its batches have one point, and this many threads call it.
-    Point(Arc<OnBatch>, usize),
+    Point(PerPoint),
     Device(Arc<OnDevice>, Device, Precision),
 }
+
+#[derive(Clone)]
+pub(in crate::optimize) struct PerPoint {
+    /// Its batches have one point.
+    pub callback: Arc<OnBatch>,
+    pub threads: usize,
+    pub around: Around,
+}
+
+/// Runs all that one thread does of a batch. Only the callback does floating-point arithmetic there.
+type Around = fn(&mut dyn FnMut());
 
 impl Problem {
     /// As [`add_batch_callback`](Self::add_batch_callback), given only the points and the values.
@@ -78,6 +88,16 @@ impl Problem {
         threads: usize,
         objective: impl Fn(Batch<'_>) -> ControlFlow<()> + Send + Sync + 'static,
     ) -> Result<()> {
+        self.add_point_callback_within(|work| work(), threads, objective)
+    }
+
+    /// The same, for a callback whose floating-point mode is slow to enter and leave.
+    pub(crate) fn add_point_callback_within(
+        &mut self,
+        around: Around,
+        threads: usize,
+        objective: impl Fn(Batch<'_>) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Result<()> {
         require!(
             threads <= MAX_THREADS,
             "{threads} threads are more than the {MAX_THREADS} allowed"
@@ -86,7 +106,11 @@ impl Problem {
             0 => Device::host()?.properties().compute_units as usize,
             _ => threads,
         };
-        self.set_callback(Callback::Point(Arc::new(objective), threads))
+        self.set_callback(Callback::Point(PerPoint {
+            callback: Arc::new(objective),
+            threads,
+            around,
+        }))
     }
 
     /// As [`add_batch_callback`](Self::add_batch_callback), on a device's buffers. Runs then use that

@@ -115,7 +115,21 @@ impl<T: Float> Codec<T> {
     /// Writes a row of values that a kernel has decoded.
     #[inline(always)]
     pub fn widen(&self, values: &[T], point: &mut [f64]) {
-        point.iter_mut().zip(values).for_each(|(to, &from)| *to = from.into());
+        const BLOCK: usize = 8;
+        let widen = |to: &mut [f64; BLOCK], from: &[T; BLOCK]| {
+            (0..BLOCK).for_each(|at| to[at] = from[at].into())
+        };
+        let values = &values[..point.len()];
+        // The last block overlaps the one before, as a scalar tail is most of a short row's time.
+        if let (Some(to), Some(from)) = (point.last_chunk_mut(), values.last_chunk::<BLOCK>()) {
+            widen(to, from);
+            for (to, from) in point.as_chunks_mut().0.iter_mut().zip(values.as_chunks::<BLOCK>().0)
+            {
+                widen(to, from);
+            }
+        } else {
+            point.iter_mut().zip(values).for_each(|(to, &from)| *to = from.into());
+        }
         self.fix(point);
     }
 

@@ -11,8 +11,8 @@ use std::sync::{Arc, OnceLock};
 use zekit_compiler::formula::{self, Formula, Part, Role, Symbol, limits};
 use zekit_kernels::optimize::Scale;
 
-pub(super) use callback::Callback;
 pub use callback::{Batch, DeviceBatch, MAX_THREADS};
+pub(super) use callback::{Callback, PerPoint};
 pub(super) use codec::Codec;
 pub(super) use model::{Model, Origin};
 pub use variable::Variable;
