@@ -57,7 +57,9 @@ impl Dialect for OpenClC {
                 }
                 Space::Buffer { .. } => parameters.push(format!("{ty} *restrict {name}")),
                 Space::Local(length) | Space::Private(length) => {
-                    arrays.push(format!("  {ty} {name}[{}] {ALIGNED};", length.max(1)));
+                    // PoCL's optimiser otherwise spoils a collective that two more follow.
+                    let volatile = if name == "scratch" { "volatile " } else { "" };
+                    arrays.push(format!("  {volatile}{ty} {name}[{}] {ALIGNED};", length.max(1)));
                 }
                 Space::Table(words) => {
                     lines.push(format!("{ty} {name}[] = {{{}}};", table::<Self>(words)));
