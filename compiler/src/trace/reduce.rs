@@ -76,6 +76,19 @@ impl Team {
         fold.spans(0.into(), length, widest_span(length), term)
     }
 
+    /// This lane's part in [`reduce`](Self::reduce) of at most one block, for
+    /// [`combine`](Self::combine) to finish. It holds no collective, so it may be in a branch.
+    pub fn own_share<T: Float>(
+        self,
+        reduction: Reduction,
+        length: u32,
+        copies: u32,
+        term: Term<'_, T>,
+    ) -> Val<T> {
+        assert!(length <= BLOCK);
+        Fold { team: self, reduction, copies: copies.max(1) }.own_share(length, term)
+    }
+
     /// As [`reduce`](Self::reduce), and with the same bits, for a length that is known only at
     /// launch. It must be the same throughout the group, and at most `most`: the smaller that is,
     /// the fewer loops are traced.
@@ -146,11 +159,13 @@ impl Fold {
 
     /// Combines at most 1,024 terms.
     fn block<T: Float>(self, length: u32, term: Term<T>) -> Val<T> {
+        self.team.combine(self.reduction, self.own_share(length, term))
+    }
+
+    fn own_share<T: Float>(self, length: u32, term: Term<T>) -> Val<T> {
         let width = self.team.width;
         let partials = length.next_power_of_two().clamp(width, PARTIALS);
-        let own =
-            self.tree(Place { base: 0.into(), last: width - 1 }, width, partials, length, term);
-        self.team.combine(self.reduction, own)
+        self.tree(Place { base: 0.into(), last: width - 1 }, width, partials, length, term)
     }
 
     /// Combines this lane's partials `place, place + stride, …` below `partials`.

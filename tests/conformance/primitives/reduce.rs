@@ -100,7 +100,7 @@ fn first_extreme<T: Element>(values: &[T], beyond: Ordering) -> usize {
         .unwrap_or_else(|| (0..values.len()).fold(0, better))
 }
 
-fn check_extremes_of<T: Element>(subjects: &[&Subject], values: &[T]) {
+fn check_extremes_of<T: Element>(subjects: &[Subject], values: &[T]) {
     let places = [Ordering::Less, Ordering::Greater].map(|end| first_extreme(values, end));
     let expected = places
         .map(|at| if values[at].to_f64().is_nan() { T::from_f64(f64::NAN) } else { values[at] });
@@ -116,8 +116,6 @@ fn check_extremes_of<T: Element>(subjects: &[&Subject], values: &[T]) {
 }
 
 fn check_extremes<T: Element>(subjects: &[Subject], boundaries: &[usize]) {
-    let subjects: Vec<_> =
-        subjects.iter().filter(|it| it.gets_all() || !T::KIND.is_wide()).collect();
     let random = &mut Random(3);
     let (sign, infinity) = (1 << (8 * size_of::<T>() - 1), T::from_f64(f64::INFINITY).bits());
     // Zeros, the ends of each type, and the first and last NaN of each sign.
@@ -133,8 +131,8 @@ fn check_extremes<T: Element>(subjects: &[Subject], boundaries: &[usize]) {
     ]
     .map(T::with_bits);
     for (&a, &b) in special.iter().zip(special.iter().cycle().skip(1)) {
-        check_extremes_of(&subjects, &[a, a]);
-        check_extremes_of(&subjects, &[a, b, a, b]);
+        check_extremes_of(subjects, &[a, a]);
+        check_extremes_of(subjects, &[a, b, a, b]);
     }
     for length in lengths(boundaries, random).into_iter().filter(|&length| length > 0) {
         let mut values = numbers::<T>(length, random);
@@ -146,10 +144,10 @@ fn check_extremes<T: Element>(subjects: &[Subject], boundaries: &[usize]) {
             values[random.bits() as usize % length] = tied;
         }
         values[length - 1] = tied;
-        check_extremes_of(&subjects, &values);
+        check_extremes_of(subjects, &values);
     }
     let ends = [f64::INFINITY, f64::NEG_INFINITY].map(T::from_f64);
-    check_extremes_of(&subjects, &[ends[0]].repeat(70_000));
+    check_extremes_of(subjects, &[ends[0]].repeat(70_000));
     for Subject { workspace, name } in subjects {
         let (none, mut found): (&[T], _) = (&[], [T::zeroed(); 2]);
         workspace.min(none, &mut found[..1]).unwrap();

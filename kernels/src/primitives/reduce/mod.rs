@@ -96,9 +96,22 @@ struct Block {
     /// How many terms it has at most: a power of two.
     size: u32,
     extent: Extent,
+    /// Where the group's blocks end, if they may all be whole.
+    group_end: Option<Val<u32>>,
 }
 
 impl Block {
+    /// Traces `work`, and for a group of whole blocks again without tests of the indices. It must
+    /// hold no collective: in a branch, that would be a barrier that PoCL miscompiles.
+    fn specialised(self, work: impl Fn(Self)) {
+        match (self.group_end, self.extent) {
+            (Some(end), Extent::Below(length)) => {
+                Extent::either(end, length, |extent| work(Self { extent, ..self }));
+            }
+            _ => work(self),
+        }
+    }
+
     /// Visits this lane's share of the block's indices, in order, `width` neighbours at a time.
     fn visit(self, width: u32, mut visit: impl FnMut(Val<u32>)) {
         let step = width * self.team.width();
@@ -146,12 +159,11 @@ impl Job {
         let Round { terms, team, group_size, last_blocks, .. } = self.round;
         let (teams, leads) = (group_size / team.width(), team.lane().equals(0.into()));
         let reduce_from = |first: Val<u32>, to: Memory<u32>, first_result: Val<u32>| {
-            Extent::either((first + teams) * Team::BLOCK, self.length, |extent| {
-                let (number, size) = (first + team.index(), Team::BLOCK);
-                let block =
-                    Block { team, terms, memory: self.terms, start: number * size, size, extent };
-                reducer.reduce(block, leads & extent.has(block.start), (to, first_result + number));
-            });
+            let (number, size, extent) =
+                (first + team.index(), Team::BLOCK, Extent::Below(self.length));
+            let (start, group_end) = (number * size, Some((first + teams) * size));
+            let block = Block { team, terms, memory: self.terms, start, size, extent, group_end };
+            reducer.reduce(block, leads & extent.has(start), (to, first_result + number));
         };
         let Some(most) = last_blocks else {
             let shift = Team::BLOCK.ilog2() as usize;
@@ -163,11 +175,18 @@ impl Job {
             Memory::local("whole", reducer.words()),
         );
         let blocks = self.length.div_ceil(Team::BLOCK);
-        trace::for_range(0, blocks, teams, |first| reduce_from(first, parts, 0.into()));
+        let next = Var::new(Val::from(0));
+        trace::repeat_while(|| {
+            let first = next.get();
+            reduce_from(first, parts, 0.into());
+            next.set(first + teams);
+            (first + teams).is_below(blocks)
+        });
         trace::barrier(Scope::Group);
         let terms = if matches!(terms, Terms::Summands(_)) { terms } else { Terms::Records };
         let (size, extent) = (most.next_power_of_two().max(team.width()), Extent::Below(blocks));
-        let block = Block { team, terms, memory: parts, start: 0.into(), size, extent };
+        let block =
+            Block { team, terms, memory: parts, start: 0.into(), size, extent, group_end: None };
         reducer.reduce(block, trace::local_id().equals(0.into()), (whole, 0.into()));
         alone(|| reducer.answer(whole, self.results));
     }
@@ -195,13 +214,19 @@ where
     Val<T>: Stored + Real<Mask = Val<bool>>,
 {
     let (numbers, nothing) = (Numbers::over(block.memory), Real::of(Reduction::Sum.identity()));
-    let term = &mut |at| numbers.load_within(block.start + at, block.extent, nothing);
-    block.team.reduce(Reduction::Sum, block.size, COPIES, term)
+    let own = Var::new(nothing);
+    block.specialised(|Block { team, start, size, extent, .. }| {
+        let term = &mut |at| numbers.load_within(start + at, extent, nothing);
+        own.set(team.own_share(Reduction::Sum, size, COPIES, term));
+    });
+    block.team.combine(Reduction::Sum, own.get())
 }
 
 fn sum_integers<N: Stored>(block: Block) -> N {
     let own = LongVar::new(0.into());
-    block.visit_terms(N::zero(), |_, term| own.set((N::decode(own.get()) + term).encode()));
+    block.specialised(|block| {
+        block.visit_terms(N::zero(), |_, term| own.set((N::decode(own.get()) + term).encode()));
+    });
     N::decode(match N::WORDS {
         1 => Long::unsigned(block.team.combine(Reduction::Sum, own.get().low)),
         _ => own.get().across(block.team, Reduction::Sum),
@@ -226,28 +251,30 @@ impl Reducer for Least {
         let (highest, records) = (trimmed(i64::MAX.into()), Numbers::<Long>::over(block.memory));
         // If nothing is below the highest rank, the block's first term has it.
         let (least, place) = (LongVar::new(highest), Var::new(block.start));
-        let offer = |at: Val<u32>, rank: Long| {
-            let before = trimmed(least.get());
-            let wins = rank.is_below(before) & block.extent.has(at);
-            least.set(wins.select(rank, before));
-            place.set(wins.select(at, place.get()));
-        };
-        let ranked = |at, element| offer(at, self.ranking.rank(element));
-        match block.terms {
-            Terms::Elements { is_wide: true } => block.visit_terms(Long::zero(), ranked),
-            Terms::Elements { .. } => {
-                block.visit_terms(Stored::zero(), |at, high| {
-                    ranked(at, Long { low: 0.into(), high })
-                });
+        block.specialised(|block| {
+            let offer = |at: Val<u32>, rank: Long| {
+                let before = trimmed(least.get());
+                let wins = rank.is_below(before) & block.extent.has(at);
+                least.set(wins.select(rank, before));
+                place.set(wins.select(at, place.get()));
+            };
+            let ranked = |at, element| offer(at, self.ranking.rank(element));
+            match block.terms {
+                Terms::Elements { is_wide: true } => block.visit_terms(Long::zero(), ranked),
+                Terms::Elements { .. } => {
+                    block.visit_terms(Stored::zero(), |at, high| {
+                        ranked(at, Long { low: 0.into(), high })
+                    });
+                }
+                _ => block.visit(1, |at| {
+                    let extent = match block.extent {
+                        Extent::Below(length) => Extent::Below(length * 2),
+                        whole => whole,
+                    };
+                    offer(at, records.load_within(at * 2, extent, highest));
+                }),
             }
-            _ => block.visit(1, |at| {
-                let extent = match block.extent {
-                    Extent::Below(length) => Extent::Below(length * 2),
-                    whole => whole,
-                };
-                offer(at, records.load_within(at * 2, extent, highest));
-            }),
-        }
+        });
         let own = trimmed(least.get());
         let rank = trimmed(own.across(block.team, Reduction::Minimum));
         let place = own.equals(rank).select(place.get(), u32::MAX.into());
