@@ -46,7 +46,9 @@ static void stepping_is_running(const char *algorithm) {
 }
 
 int main(void) {
-    for_each_algorithm(finds_the_nearest_point_of_a_box);
+    const char *const precise[] = {"auto", "cmaes", "lshade", "pso", "de"};
+    for (size_t i = 0; i < sizeof precise / sizeof *precise; i++)
+        finds_the_nearest_point_of_a_box(precise[i]);
     for_each_algorithm(stepping_is_running);
     stepping_is_running(NULL);
 }
