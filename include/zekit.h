@@ -28,10 +28,6 @@
 #define ZEKIT_H
 
 /* Generated from src/capi by `make header`. Edit that, not this. */
-#define ZEKIT_MAJOR 0
-#define ZEKIT_MINOR 1
-#define ZEKIT_PATCH 0
-
 
 #include <stddef.h>
 #include <stdint.h>
@@ -196,7 +192,7 @@ typedef struct zekit_queue zekit_queue;
 
 /**
  * Launches, copies and fills for zekit_queue_replay, which runs them in order with less overhead
- * than adding each. Nothing can be added after the first replay.
+ * than adding each. Nothing can be added after the first replay. It holds at most 1,048,576.
  */
 typedef struct zekit_recording zekit_recording;
 
@@ -1097,7 +1093,8 @@ zekit_status zekit_module_free(zekit_module *module);
  * `s^2 = |d|^2 + softening^2`, the law "gravity" adds `constant*m*d/s^3` in three dimensions, and
  * "repulsion" adds `-constant*m*d/s^2` in two. `positions` and `accelerations` have a row for each
  * body. Coincident bodies add nothing. If a position or a mass is not finite, every result is NaN.
- * `count` is at most 16,777,216.
+ * Results beyond the range of lengths and masses in docs/nbody.md are NaN too. `count` is at most
+ * 16,777,216.
  */
 zekit_status zekit_nbody_accelerations(zekit_workspace *workspace,
                                        const char *element_type,
@@ -1160,8 +1157,8 @@ zekit_status zekit_nbody_energy_buffers(zekit_workspace *workspace,
 
 /**
  * Moves the bodies by `steps` kick-drift-kick steps, each of the time `step`, which may be
- * negative. Splitting a run into several calls changes no bit. The rest is as for
- * zekit_nbody_accelerations.
+ * negative. On one device, splitting a run into several calls changes no bit. Where none is named,
+ * the choice of device depends on `steps`. The rest is as for zekit_nbody_accelerations.
  */
 zekit_status zekit_nbody_leapfrog(zekit_workspace *workspace,
                                   const char *element_type,

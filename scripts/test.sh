@@ -145,8 +145,12 @@ suite_rust() {
 }
 
 suite_large() {
-  (($(awk '/^MemAvailable/ { print $2 }' /proc/meminfo) >= 6 << 20)) || skip "needs 6 GiB of memory"
-  run_tests_that_need "6 GiB"
+  local size
+  for size in 6 10; do
+    (($(awk '/^MemAvailable/ { print $2 }' /proc/meminfo) >= size << 20)) ||
+      skip "needs $size GiB of memory; any tests that need less passed"
+    run_tests_that_need "$size GiB"
+  done
 }
 
 suite_data() {

@@ -83,7 +83,8 @@ impl Call {
 /// `s^2 = |d|^2 + softening^2`, the law "gravity" adds `constant*m*d/s^3` in three dimensions, and
 /// "repulsion" adds `-constant*m*d/s^2` in two. `positions` and `accelerations` have a row for each
 /// body. Coincident bodies add nothing. If a position or a mass is not finite, every result is NaN.
-/// `count` is at most 16,777,216.
+/// Results beyond the range of lengths and masses in docs/nbody.md are NaN too. `count` is at most
+/// 16,777,216.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn zekit_nbody_accelerations(
     workspace: *mut zekit_workspace,
@@ -192,8 +193,8 @@ pub unsafe extern "C" fn zekit_nbody_energy_buffers(
 }
 
 /// Moves the bodies by `steps` kick-drift-kick steps, each of the time `step`, which may be
-/// negative. Splitting a run into several calls changes no bit. The rest is as for
-/// zekit_nbody_accelerations.
+/// negative. On one device, splitting a run into several calls changes no bit. Where none is named,
+/// the choice of device depends on `steps`. The rest is as for zekit_nbody_accelerations.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn zekit_nbody_leapfrog(
     workspace: *mut zekit_workspace,

@@ -18,7 +18,7 @@ use crate::runtime::{Recorder, Recording};
 use crate::{Error, Result};
 
 /// Launches, copies and fills for zekit_queue_replay, which runs them in order with less overhead
-/// than adding each. Nothing can be added after the first replay.
+/// than adding each. Nothing can be added after the first replay. It holds at most 1,048,576.
 pub struct zekit_recording {
     state: Lock<State>,
     pub(super) context: Arc<Context>,

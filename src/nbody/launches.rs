@@ -102,8 +102,10 @@ impl<T: Scalar> System<T> {
         if self.count().next_power_of_two() <= most as usize {
             return self.launch_resident(launcher, [positions, masses, velocities], steps);
         }
-        let spare = launcher.scratch::<T>(self.coordinates())?;
         let (batches, tiles) = self.plan(launcher);
+        let each = tiles.map_or(1, |tiles| u64::from(tiles.count) + 3);
+        launcher.require_room(steps.saturating_add(1).saturating_mul(each))?;
+        let spare = launcher.scratch::<T>(self.coordinates())?;
         let Some(tiles) = tiles else {
             return self.launch_leaps(
                 launcher,
@@ -159,6 +161,7 @@ impl<T: Scalar> System<T> {
         let kernel = launcher.kernel((self.law(), size), resident::run::<T>)?;
         let each = plan::cost::<T>(plan::resident_step(size, launcher.properties()));
         let (most, mut left) = (launcher.fitting(each).min(1 << 30) as u64, steps);
+        launcher.require_room(steps.div_ceil(most))?;
         while left > 0 {
             let count = left.min(most);
             launcher.launch(&kernel, 1, &buffers, &self.0.words([count as u32, 0, 0]))?;

@@ -83,7 +83,8 @@ impl Workspace<'_> {
     }
 
     /// Takes `steps` kick-drift-kick steps, each of the time `step`, which may be negative.
-    /// Splitting a run into several calls changes no bit.
+    /// On one device, splitting a run into several calls changes no bit. Where none is named, the
+    /// choice of device depends on `steps`.
     pub fn nbody_leapfrog<'a, T: Scalar>(
         &self,
         force: Force,

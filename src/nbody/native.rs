@@ -16,6 +16,7 @@ impl<T: Scalar> System<T> {
         for round in 0..system.rounds() {
             host.cores().for_each(0..threads, system.tasks(round, sums), |_, task| task.run());
         }
+        system.mark_blurred(sums);
         system.scale().acceleration()
     }
 
@@ -47,6 +48,7 @@ impl<T: Scalar> System<T> {
             },
         );
         let sum = shares.iter().copied().fold(Total::default(), Total::plus).value();
+        let sum = if system.is_potential_blurred() { f64::NAN } else { sum };
         let kinetic = native::kinetic(self.law(), velocities, masses);
         Ok([kinetic, system.scale().potential().widened().restore(sum)])
     }

@@ -114,7 +114,8 @@ impl Operation<2> for Histogram {
     }
 
     fn launches(&self, launcher: &mut Launcher<'_>, [values, counts]: [Span; 2]) -> Result<()> {
-        launcher.fill(counts, 0_u32)?;
+        let first_count = u64::from(launcher.first_count());
+        launcher.fill(counts, first_count)?;
         let Some(thresholds) = Thresholds::new(self.bins).filter(|_| self.length > 0) else {
             return Ok(());
         };
@@ -131,7 +132,7 @@ impl Operation<2> for Histogram {
             (self.length, per_group),
             |length| self.cost_of(length),
             |launcher, piece| {
-                let may_carry = u32::try_from(self.length).is_err();
+                let may_carry = u32::try_from(first_count + self.length as u64).is_err();
                 let words = [piece.length, per_group, may_carry.into()];
                 launcher.launch(&kernel, piece.groups, &[piece.of(values), table, counts], &words)
             },

@@ -10,6 +10,7 @@ use super::timeline::{Held, Mark, Point, Submission, Timeline, Waiter};
 use super::work::{Checked, Kind};
 use super::{Argument, Buffer, Device, Grid, Kernel, Scratch, UNTIL_DONE, Work};
 use crate::backend::{self, Replay};
+use crate::error::require;
 use crate::fork::Lock;
 use crate::{Error, Result};
 
@@ -59,6 +60,9 @@ impl Device {
 }
 
 impl Recorder {
+    /// The most launches, copies and fills in a recording.
+    pub const MAX_STEPS: usize = 1 << 20;
+
     /// The device that it is for.
     pub fn device(&self) -> &Device {
         &self.device
@@ -84,8 +88,20 @@ impl Recorder {
         self.device.check()?;
         let Checked { accesses, arguments } = &mut Checked::default();
         if work.check(&self.device, accesses, arguments)?.is_some() {
+            self.require_room(1)?;
             self.steps.push(step);
         }
+        Ok(())
+    }
+
+    /// Refuses if `more` steps would pass [`MAX_STEPS`](Self::MAX_STEPS).
+    pub(crate) fn require_room(&self, more: u64) -> Result<()> {
+        let (most, held) = (Self::MAX_STEPS, self.steps.len());
+        require!(
+            more <= (most - held) as u64,
+            "a recording holds at most {most} launches, copies and fills, and this would add {more} \
+             to its {held}: record less, and replay it more often"
+        );
         Ok(())
     }
 

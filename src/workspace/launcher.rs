@@ -190,6 +190,19 @@ impl<'a> Launcher<'a> {
         self.sink.add(Work::copy(source, target, from.bytes().min(to.bytes())))
     }
 
+    /// Refuses at once if the work goes into a recording that cannot take `launches` more.
+    pub fn require_room(&self, launches: u64) -> Result<()> {
+        match &self.sink {
+            Sink::Recorder(recorder) => recorder.require_room(launches),
+            Sink::Blocking(_) | Sink::Queue(_) => Ok(()),
+        }
+    }
+
+    /// What a histogram's counts start at.
+    pub(crate) fn first_count(&self) -> u32 {
+        self.tuning.first_count
+    }
+
     /// The most groups in one launch.
     pub fn max_groups(&self) -> u32 {
         self.properties().max_groups[0].min(self.tuning.max_groups.unwrap_or(u32::MAX)).max(1)

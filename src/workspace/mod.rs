@@ -71,6 +71,8 @@ pub struct Tuning {
     pub max_groups: Option<u32>,
     /// How long a launch should take at most.
     pub launch_seconds: Option<f64>,
+    /// What kernels start a histogram's counts at, so that a short input can carry past 32 bits.
+    pub first_count: u32,
 }
 
 static SHARED: OnceLock<Workspace<'static>> = OnceLock::new();

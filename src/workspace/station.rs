@@ -67,16 +67,15 @@ impl Station {
             Ok(launcher.span(buffer.clone(), 0, array.length, array.size))
         })?;
         job.launches(launcher, &spans)?;
-        let mut is_pending = is_blocking;
+        if is_blocking {
+            // A fault must show while the host's arrays are still as they were.
+            queue.finish(UNTIL_DONE)?;
+        }
         for (array, &span) in arrays.iter().zip(&spans) {
             let Some(to) = array.on_host().filter(|_| array.is_written()) else { continue };
             // SAFETY: as above, and it is an output.
             let work = unsafe { Work::read((launcher.buffer(span), 0), to, array.bytes()) };
             queue.run(work).map_err(|error| Failure { error, is_harmless: false })?;
-            is_pending = false;
-        }
-        if is_pending {
-            queue.finish(UNTIL_DONE)?;
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use bytemuck::Pod;
 use zekit::primitives::sort::{Cargo, Index, Order, Schedule};
-use zekit::runtime::{Buffer, Placement};
+use zekit::runtime::{Buffer, DeviceKind, Placement};
 use zekit::workspace::{Input, Output, Tuning};
 use zekit::{Device, Workspace};
 use zekit_kernels::primitives::{Element, Kind};
@@ -330,7 +330,8 @@ fn more_than_four_gibibytes_are_sorted() {
     const COUNT: u64 = (1 << 29) + 12_345;
     // A step that shares no factor with the count visits every number once.
     let key = |place: u64| place * (COUNT / 2 + 1) % COUNT * 0x1_0000_0001;
-    let gpus = devices().into_iter().filter(|device| device.cores().is_none());
+    let gpus = devices().into_iter().filter(|it| it.properties().kind != DeviceKind::Cpu);
+    let gpus = gpus.filter(|it| it.properties().max_buffer > 20 * COUNT);
     for device in gpus.chain([Device::cpu(None, None).unwrap()]) {
         let mut keys: Vec<_> = (0..COUNT).map(key).collect();
         Workspace::new(Some(&device)).sort(&mut keys, Order::Ascending).unwrap();

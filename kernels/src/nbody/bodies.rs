@@ -204,12 +204,27 @@ impl<T: Float> Bodies<T> {
             shared.atomic_max(place, own.get());
         }
         trace::barrier(Scope::Group);
-        Survey { maxima: [0, 1, 2].map(|place| shared.atomic_load(place)) }
+        Survey { maxima: [0, 1, 2, 3].map(|place| shared.atomic_load(place)) }
     }
 
-    /// Working units for them all. Each group finds them itself, which saves a launch.
-    pub(super) fn scale(self, field: Field<Val<T>>) -> Scale<Val<T>> {
-        Scale::new(self.survey(0.into(), self.count), field)
+    /// Of them all. Each group finds it itself, which saves a launch.
+    pub(super) fn whole_survey(self) -> Survey<Val<T>> {
+        self.survey(0.into(), self.count)
+    }
+
+    /// Whether body `index` [blurs](Scale::blurs) with any from `first` up to `end`, by `step`.
+    pub(super) fn blurs(
+        self,
+        (index, scale): (Val<u32>, &Scale<Val<T>>),
+        [first, end, step]: [Val<u32>; 3],
+        even_equal: Val<bool>,
+    ) -> Val<bool> {
+        let found = Var::<u32>::new(0.into());
+        trace::for_range(first, end, step, |other| {
+            let [own, other] = [index, other].map(|it| self.fetch(it).position);
+            found.set(scale.blurs(&own, &other, even_equal).select(1.into(), found.get()));
+        });
+        found.get().is_above(0.into())
     }
 }
 

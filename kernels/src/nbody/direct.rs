@@ -7,12 +7,12 @@
 use std::ops::RangeInclusive;
 
 use zekit_compiler::ir::{Kernel, Scope};
-use zekit_compiler::number::{Integer, Number, Real, Word};
+use zekit_compiler::number::{Integer, Mask, Number, Real, Word};
 use zekit_compiler::trace::{self, Float, Memory, Val};
 
 use super::bodies::{self, Bodies, Body, GROUP_SIZE, Point, Rows, Settings, Sum};
 use super::law::Pair;
-use super::{Field, Law, Scale};
+use super::{Field, Law, Scale, Survey};
 
 /// The logarithms of the sizes that a batch may have.
 pub const BATCH_BITS: RangeInclusive<u32> = 3..=GROUP_SIZE.ilog2();
@@ -80,6 +80,18 @@ impl<T: Float> Batch<T> {
         });
     }
 
+    /// NaN if its body [blurs](Scale::blurs) with its share of those below `end`, and otherwise 0.
+    pub fn blur(
+        self,
+        (bodies, scale): (Bodies<T>, &Scale<Val<T>>),
+        end: Val<u32>,
+        even_equal: Val<bool>,
+    ) -> Val<T> {
+        let others = [self.share, end, Val::from(GROUP_SIZE).shift_right(self.bits)];
+        let blurs = bodies.blurs((self.index, scale), others, even_equal);
+        blurs.select(Real::of(f64::NAN), Real::of(0.0))
+    }
+
     /// Adds the shares of each body, and has one work-item `finish` it.
     fn gather(self, bodies: Bodies<T>, share: Point<T>, finish: impl FnOnce(Point<T>)) {
         let (item, size) = (trace::local_id(), bodies::two_to(self.bits));
@@ -101,14 +113,17 @@ type Falloff<T> = fn(Pair<Val<T>>) -> Val<T>;
 
 /// Gives `finish` each body of a batch, with its acceleration.
 fn accelerate<T: Float>(
-    (bodies, scale): (Bodies<T>, &Scale<Val<T>>),
+    (bodies, survey, field): (Bodies<T>, Survey<Val<T>>, Field<Val<T>>),
     batch: Batch<T>,
     falloff: Falloff<T>,
     finish: impl FnOnce(Point<T>),
 ) {
+    let scale = &Scale::new(survey, field);
+    let suspects = scale.may_blur(survey).select(bodies.count, 0.into());
+    let blur = batch.blur((bodies, scale), suspects, Mask::of(false));
     let own = bodies.load(batch.index, scale);
     // Two levels keep the rounding of a long sum small.
-    let (recent, total) = (Sum::zero(), Sum::zero());
+    let (recent, total) = (Sum::zero(), Sum::new([blur; 3]));
     let visit = |_, others: Run<'_, T>| {
         recent.set(others.fold(recent.get(), |sum, other| {
             let pair = own.sees(other, scale);
@@ -129,7 +144,7 @@ pub fn accelerations<T: Float>(law: Law) -> Kernel {
         let (settings, [first, bits, _]) = Settings::<Val<T>>::declare(law);
         let (bodies, output) = (Bodies::declare(settings), Rows::buffer("accelerations", law));
         let batch = Batch::new(first + trace::group_id(), bits);
-        let system = (bodies, &bodies.scale(settings.field));
+        let system = (bodies, bodies.whole_survey(), settings.field);
         accelerate(system, batch, Pair::falloff, |it| output.store(batch.index, it));
     })
 }
@@ -142,13 +157,19 @@ pub fn leap<T: Float>(law: Law) -> Kernel {
         let bodies = Bodies::declare(settings);
         let [velocities, next] = ["velocities", "next"].map(|name| Rows::buffer(name, law));
         let batch = Batch::new(first + trace::group_id(), bits);
-        accelerate((bodies, &bodies.scale(settings.field)), batch, Pair::falloff, |acceleration| {
-            let state = [bodies.positions.load(batch.index), velocities.load(batch.index)];
-            let stride = bodies::stride(settings.step, phase);
-            let [position, velocity] = bodies::advance(stride, [state[0], state[1], acceleration]);
-            next.store(batch.index, position);
-            velocities.store(batch.index, velocity);
-        });
+        accelerate(
+            (bodies, bodies.whole_survey(), settings.field),
+            batch,
+            Pair::falloff,
+            |acceleration| {
+                let state = [bodies.positions.load(batch.index), velocities.load(batch.index)];
+                let stride = bodies::stride(settings.step, phase);
+                let [position, velocity] =
+                    bodies::advance(stride, [state[0], state[1], acceleration]);
+                next.store(batch.index, position);
+                velocities.store(batch.index, velocity);
+            },
+        );
     })
 }
 
@@ -162,12 +183,12 @@ pub(crate) fn portable_bits<W: Word>(count: W) -> W {
 
 /// Accelerations with the same bits on every device, from any number of groups.
 pub(crate) fn portable(bodies: Bodies<f32>, field: Field<Val<f32>>, output: Rows<f32>) {
-    let (scale, bits) = (bodies.scale(field), portable_bits(bodies.count));
+    let (survey, bits) = (bodies.whole_survey(), portable_bits(bodies.count));
     let batches = (bodies.count + bodies::two_to(bits) - 1).shift_right(bits);
     let step = trace::group_count().at_most(batches).at_least(1.into());
     trace::for_range(trace::group_id(), batches, step, |batch| {
         let batch = Batch::new(batch, bits);
-        accelerate((bodies, &scale), batch, Pair::exact_falloff, |it| {
+        accelerate((bodies, survey, field), batch, Pair::exact_falloff, |it| {
             output.store(batch.index, it)
         });
     });

@@ -7,7 +7,7 @@ use zekit_compiler::trace::{self, Float, Memory, Val, Var};
 use super::bodies::{Bodies, GROUP_SIZE, Rows, Settings};
 use super::direct::{Batch, Run};
 use super::law::shifted_log;
-use super::{Field, Law, Scale, Total, Unit};
+use super::{Field, Law, Scale, Survey, Total, Unit};
 
 /// A [`Total`] that loops add to.
 #[derive(Clone, Copy)]
@@ -51,10 +51,14 @@ pub fn potentials<T: Float>(law: Law) -> Kernel {
     trace::kernel("potentials", GROUP_SIZE, || {
         let (settings, [first, bits, batches]) = Settings::<Val<T>>::declare(law);
         let (bodies, partials) = (Bodies::declare(settings), Memory::<T>::buffer("partials"));
-        let (number, scale) =
-            (batches - 1 - first - trace::group_id(), bodies.scale(settings.field));
+        let (number, survey) = (batches - 1 - first - trace::group_id(), bodies.whole_survey());
+        let scale = Scale::new(survey, settings.field);
         let batch = Batch::new(number, bits);
         let (own, total) = (bodies.load(batch.index, &scale), Running::zero());
+        let is_suspect =
+            (scale.may_blur(survey) | scale.is_faint()) & batch.index.is_below(bodies.count);
+        let suspects = is_suspect.select(batch.index, 0.into());
+        total.add(batch.blur((bodies, &scale), suspects, scale.is_faint()));
         let end = (number + 1).shift_left(bits).at_most(bodies.count);
         let visit = |first: Val<u32>, others: Run<'_, T>| {
             let earlier = batch.index - first.at_most(batch.index);
@@ -86,7 +90,13 @@ pub fn totals<T: Float>(law: Law) -> Kernel {
         let energy = Memory::<u32>::buffer("energy");
 
         let motion = Bodies { positions: velocities, count: moving, ..bodies };
-        let speeds = motion.scale(Field::new(law, Real::of(1.0), Real::of(0.0)));
+        // The masses count even if there are no velocities.
+        let (survey, [fastest, ..]) = (bodies.whole_survey(), motion.whole_survey().maxima);
+        let [_, heaviest, lightness, _] = survey.maxima;
+        let speeds = Scale::new(
+            Survey { maxima: [fastest, heaviest, lightness, 0.into()] },
+            Field::new(law, Real::of(1.0), Real::of(0.0)),
+        );
         let (kinetic, potential) = (Running::zero(), Running::zero());
         trace::for_range(item, moving, GROUP_SIZE, |index| {
             let body = motion.load(index, &speeds);
@@ -95,7 +105,7 @@ pub fn totals<T: Float>(law: Law) -> Kernel {
         });
         trace::for_range(item, batches, GROUP_SIZE, |batch| potential.add(partials.load(batch)));
 
-        let units = [speeds.kinetic(), bodies.scale(settings.field).potential()];
+        let units = [speeds.kinetic(), Scale::new(survey, settings.field).potential()];
         let sums = [kinetic, potential].map(|sum| group_total(sum.get().value()));
         trace::when(item.equals(0.into()), || {
             let words = [0, 1].map(|part| binary64(units[part], sums[part]));

@@ -8,12 +8,12 @@
 //! instructions, against twice 13.
 
 use zekit_compiler::ir::{Kernel, Scope};
-use zekit_compiler::number::{Number, Real};
+use zekit_compiler::number::{Mask, Number, Real};
 use zekit_compiler::trace::{self, Float, Memory, Team, Val, Var};
 
 use super::bodies::{self, Bodies, Body, GROUP_SIZE, Rows, Settings, Sum};
 use super::rounds::opponents;
-use super::{Field, Law, Scale, Survey};
+use super::{Law, Scale, Survey};
 
 /// Work-items in a sub-group.
 pub const LANES: u32 = 32;
@@ -33,9 +33,9 @@ const fn kept<T: Float>() -> u32 {
     if T::IS_DOUBLE { 4 } else { 8 }
 }
 
-fn read_scale<T: Float>(survey: Memory<u32>, field: Field<Val<T>>) -> Scale<Val<T>> {
+fn read_survey<T: Float>(survey: Memory<u32>) -> Survey<Val<T>> {
     let words = survey.load_many(0.into(), 4);
-    Scale::new(Survey { maxima: [words[0], words[1], words[2]] }, field)
+    Survey { maxima: [0, 1, 2, 3].map(|place| words[place]) }
 }
 
 /// Surveys the bodies and clears their sums, with a work-item for each. Takes `positions`,
@@ -70,7 +70,13 @@ pub fn round<T: Float>(law: Law) -> Kernel {
         let [own_end, other_end] = [own, other].map(|it| (it + length).at_most(bodies.count));
         let (team, kept) = (Team::new(LANES), kept::<T>());
         let local = Memory::local("local", ROUND_SIZE * (kept * law.dimensions()).max(8));
-        let tour = Tour { bodies, scale: read_scale(survey, settings.field), sums, team, local };
+        let tour = Tour {
+            bodies,
+            scale: Scale::new(read_survey::<T>(survey), settings.field),
+            sums,
+            team,
+            local,
+        };
 
         trace::for_range(own, own_end, LANES * kept, |start| {
             let host = |turn| bodies.load(start + team.lane() + turn * LANES, &tour.scale);
@@ -78,6 +84,12 @@ pub fn round<T: Float>(law: Law) -> Kernel {
             // A tile that meets itself has every pair from both ends.
             tour.receive(&hosts, [other, other_end], task.is_above(0.into()));
             tour.add_hosts(&hosts, start);
+        });
+        trace::when(tour.scale.may_blur(read_survey(survey)), || {
+            tour.mark_blurred([own, own_end], LANES * kept, [other, other_end]);
+            trace::when(task.is_above(0.into()), || {
+                tour.mark_blurred([other, other_end], ROUND_SIZE, [own, own_end]);
+            });
         });
     })
 }
@@ -136,6 +148,18 @@ impl<T: Float> Tour<T> {
             let (before, reaction) = (before.get(), reaction.get());
             trace::when(is_added, || {
                 sums.store(index, [0, 1, 2].map(|it| before[it] - reaction[it]))
+            });
+        });
+    }
+
+    /// Sets to NaN the sums of a tile's bodies that [blur](Scale::blurs) with any of another's. The
+    /// first `owners` work-items take them in turn, as they did when they added to them.
+    fn mark_blurred(&self, [start, end]: [Val<u32>; 2], owners: u32, others: [Val<u32>; 2]) {
+        let (item, others) = (trace::local_id(), [others[0], others[1], 1.into()]);
+        trace::when(item.is_below(owners.into()), || {
+            trace::for_range(start + item, end, owners, |index| {
+                let blurs = self.bodies.blurs((index, &self.scale), others, Mask::of(false));
+                trace::when(blurs, || self.sums.store(index, [Real::of(f64::NAN); 3]));
             });
         });
     }
@@ -199,7 +223,7 @@ fn conclude<T: Float>(
     finish: impl FnOnce(Val<u32>, bodies::Point<T>, Rows<T>),
 ) {
     let (survey, sums) = (Memory::buffer("survey"), Rows::buffer("sums", settings.field.law));
-    let unit = read_scale(survey, settings.field).acceleration();
+    let unit = Scale::new(read_survey::<T>(survey), settings.field).acceleration();
     let index = (first + trace::group_id()) * GROUP_SIZE + trace::local_id();
     trace::when(index.is_below(settings.count), || {
         finish(index, sums.load(index).map(|part| unit.restore(part)), sums);

@@ -1,7 +1,7 @@
 //! A leapfrog run of a system that fits one group, inside one launch.
 
 use zekit_compiler::ir::{Kernel, Scope};
-use zekit_compiler::number::{Number, Real};
+use zekit_compiler::number::{Mask, Number, Real};
 use zekit_compiler::trace::{self, Float, Memory, Val, Var};
 
 use super::bodies::{self, Bodies, Body, Rows, Settings, Sum};
@@ -31,11 +31,17 @@ pub fn run<T: Float>((law, size): (Law, u32)) -> Kernel {
             let maxima = survey.with_mass(bodies.masses.load(other)).maxima;
             weighed.into_iter().zip(maxima).for_each(|(it, maximum)| it.set(maximum));
         });
-        let [_, heaviest, lightness] = weighed.map(Var::get);
+        let [_, heaviest, lightness, _] = weighed.map(Var::get);
         let scale_for = |extent| {
-            Scale::<Val<T>>::new(Survey { maxima: [extent, heaviest, lightness] }, settings.field)
+            Scale::<Val<T>>::new(
+                Survey { maxima: [extent, heaviest, lightness, 0.into()] },
+                settings.field,
+            )
         };
         let mass = bodies.load(item, &scale_for(0.into())).mass;
+
+        let blurred = Memory::<u32>::local("blurred", 1);
+        trace::when(item.equals(0.into()), || blurred.atomic_store(Val::from(0), 0.into()));
 
         // A spare work-item follows the last body, without its mass.
         let state = [bodies.positions, velocities].map(|rows| Sum::new(rows.load(index)));
@@ -54,6 +60,13 @@ pub fn run<T: Float>((law, size): (Law, u32)) -> Kernel {
                 extent.set(others.fold(extent.get(), Number::at_least));
             });
             let (scale, sum) = (scale_for(extent.get()), Sum::zero());
+            trace::for_range(0, scale.may_blur(own).select(count, 0.into()), 1, |other| {
+                let other = Body::load(board, half + other).position;
+                let [own, other] = [&position, &other].map(|it| &it[law.axes()]);
+                trace::when(scale.blurs(own, other, Mask::of(false)), || {
+                    blurred.atomic_max(Val::from(0), 1.into());
+                });
+            });
             let origin = position.map(|coordinate| -(coordinate * scale.length));
             trace::for_range(0, end, run, |first| {
                 sum.set((0..run).fold(sum.get(), |sum, place| {
@@ -69,6 +82,10 @@ pub fn run<T: Float>((law, size): (Law, u32)) -> Kernel {
             let stride = Stride { step: settings.step, closes, opens };
             let next = bodies::advance(stride, [position, velocity, acceleration]);
             state.into_iter().zip(next).for_each(|(state, next)| state.set(next));
+        });
+        trace::barrier(Scope::Group);
+        trace::when(blurred.atomic_load(Val::from(0)).is_above(0.into()), || {
+            state.into_iter().for_each(|state| state.set([Real::of(f64::NAN); 3]));
         });
         trace::when(is_own, || {
             bodies.positions.store(item, state[0].get());

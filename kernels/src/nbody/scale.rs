@@ -5,6 +5,9 @@
 //! pulls across the whole system. The softening is then at least so large that its inverse cube is
 //! finite. Coincident bodies therefore add a finite number times zero, and no pair needs a test.
 //!
+//! That least softening would falsify a pair that is very close. Only a tiny coordinate can be so
+//! close to another, so such pairs are looked for only if the survey met one. They give NaN.
+//!
 //! Exponents are words that wrap, and so stand for signed numbers.
 
 use zekit_compiler::number::{Integer, Mask, Number, Real};
@@ -40,6 +43,16 @@ pub(super) fn exponent_field<R: Real>(x: R) -> R::Word {
     R::low_word(x.to_bits() >> fraction_bits::<R>()) & word::<R>(2 * bias::<R>() + 1)
 }
 
+/// The leading bits of `x` after its sign, which are 0 only if `x` is.
+#[inline(always)]
+fn magnitude<R: Real>(x: R) -> R::Word {
+    let low = R::low_word(x.to_bits());
+    match R::IS_DOUBLE {
+        true => R::low_word(x.to_bits() >> 32) << 1 | low.at_most(word::<R>(1)),
+        false => low << 1,
+    }
+}
+
 #[inline(always)]
 fn from_field<R: Real>(field: R::Word) -> R {
     R::from_bits(R::widen(field) << fraction_bits::<R>())
@@ -55,32 +68,38 @@ pub(super) fn normalized<R: Real>(x: R, field: R::Word) -> (R, R::Word) {
 /// The exponents of some bodies. Each part is a maximum, so the order of combining is free.
 #[derive(Clone, Copy, Debug)]
 pub struct Survey<R: Real> {
-    /// The fields of the largest coordinate and of the heaviest mass, and minus that of the
-    /// lightest mass that is not zero.
-    pub(super) maxima: [R::Word; 3],
+    /// The fields of the largest coordinate and of the heaviest mass, that of the
+    /// lightest mass that is not zero, counted down from all ones; and minus the least [`magnitude`] of
+    /// a coordinate that is not zero.
+    pub(super) maxima: [R::Word; 4],
 }
 
 impl<R: Real> Survey<R> {
     /// Of no body.
     #[inline(always)]
     pub fn empty() -> Self {
-        Self { maxima: [word::<R>(0); 3] }
+        Self { maxima: [word::<R>(0); 4] }
     }
 
     /// With one more coordinate.
     #[inline(always)]
     pub fn with_coordinate(self, coordinate: R) -> Self {
-        let [extent, heaviest, lightness] = self.maxima;
-        Self { maxima: [extent.at_least(exponent_field(coordinate)), heaviest, lightness] }
+        let [extent, heaviest, lightness, fineness] = self.maxima;
+        let fineness = fineness.at_least(word::<R>(0) - magnitude(coordinate));
+        Self {
+            maxima: [extent.at_least(exponent_field(coordinate)), heaviest, lightness, fineness],
+        }
     }
 
     /// With one more mass.
     #[inline(always)]
     pub fn with_mass(self, mass: R) -> Self {
-        let ([extent, heaviest, lightness], field) = (self.maxima, exponent_field(mass));
-        Self {
-            maxima: [extent, heaviest.at_least(field), lightness.at_least(word::<R>(0) - field)],
-        }
+        let ([extent, heaviest, lightness, fineness], field) = (self.maxima, exponent_field(mass));
+        let (word, top) = (word::<R>, 2 * bias::<R>() + 1);
+        let subnormal = word(top + fraction_bits::<R>() as u64);
+        let least = R::Word::select(mass.equals(R::of(0.0)), word(0), subnormal);
+        let own = R::Word::select(field.equals(word(0)), least, word(top) - field);
+        Self { maxima: [extent, heaviest.at_least(field), lightness.at_least(own), fineness] }
     }
 }
 
@@ -126,7 +145,12 @@ pub struct Scale<R: Real> {
     pub(super) stretch: R::Word,
     /// The exponent of the unit of mass.
     weight: R::Word,
-    is_finite: R::Mask,
+    /// Whether all is finite, and the masses are within the range.
+    is_valid: R::Mask,
+    /// Whether `softening` is the floor, and not the caller's.
+    is_floored: R::Mask,
+    /// The exponent field of the least gap between bodies, in working units, that is accurate.
+    resolution: R::Word,
     field: Field<R>,
 }
 
@@ -141,24 +165,56 @@ impl<R: Real> Scale<R> {
     #[inline(always)]
     pub fn new(survey: Survey<R>, field: Field<R>) -> Self {
         let (word, bias, limit) = (word::<R>, bias::<R>(), limit::<R>());
-        let [extent, heaviest, lightness] = survey.with_coordinate(field.softening).maxima;
-        // A speck of dust must not take all the range from the distances.
-        let mass_range = (heaviest + lightness).at_most(word(limit * 3 / 4));
+        let [extent, heaviest, lightness, _] = survey.with_coordinate(field.softening).maxima;
+        let (top, widest) = (word(2 * bias + 1), word(limit - 12));
+        let true_range = (heaviest + lightness).at_least(top) - top;
+        let mass_range = true_range.at_most(widest);
         // No `s` is above 8 times two to the exponent of the largest coordinate.
         let reach = (word(limit) - mass_range) / word(3) - word(3);
         let length_field = (word(2 * bias) + reach - extent).at_most(word(2 * bias));
         let length = from_field::<R>(length_field);
         let (mass, weight) = normalized(R::of(1.0), heaviest);
         let softening = field.softening * length;
+        let is_floored = (softening * softening).is_at_most(Self::floor());
+        // The floor is lost in the rounding of this gap's square.
+        let clear = bias - (limit / 3 - 1) + fraction_bits::<R>() as u64 / 2;
         Self {
             length,
             mass,
             softening: (softening * softening).at_least(Self::floor()),
             stretch: length_field - word(bias),
             weight,
-            is_finite: extent.at_least(heaviest).is_at_most(word(2 * bias)),
+            is_valid: extent.at_least(heaviest).is_at_most(word(2 * bias))
+                & true_range.is_at_most(widest),
+            is_floored,
+            resolution: R::Word::select(is_floored, word(clear), word(1)),
             field,
         }
+    }
+
+    /// Whether some surveyed body has so tiny a coordinate that it [may blur](Self::blurs).
+    #[inline(always)]
+    pub(super) fn may_blur(&self, survey: Survey<R>) -> R::Mask {
+        let least = !survey.maxima[3] >> if R::IS_DOUBLE { 21 } else { 24 };
+        let ulp = word::<R>(fraction_bits::<R>() as u64);
+        let tiny = self.resolution + ulp + word::<R>(bias::<R>());
+        self.is_valid & (least + exponent_field(self.length)).is_below(tiny)
+    }
+
+    /// Whether the caller's softening is too faint for these units, though it is not zero.
+    #[inline(always)]
+    pub(super) fn is_faint(&self) -> R::Mask {
+        self.is_valid & self.is_floored & self.field.softening.is_above(R::of(0.0))
+    }
+
+    /// Whether two positions, in the caller's units, are too close for working units. Equal ones
+    /// are only if `even_equal`.
+    #[inline(always)]
+    pub(super) fn blurs(&self, from: &[R], to: &[R], even_equal: R::Mask) -> R::Mask {
+        let gaps = from.iter().zip(to).map(|(&from, &to)| (to - from).abs());
+        let gap = gaps.fold(R::of(0.0), Number::at_least);
+        (gap.is_above(R::of(0.0)) | even_equal)
+            & (gap * self.length).is_below(from_field(self.resolution))
     }
 
     /// The law that it is for.
@@ -192,11 +248,12 @@ impl<R: Real> Scale<R> {
 
     #[inline(always)]
     fn unit(self, mantissa: R, exponent: R::Word) -> Unit<R> {
-        Unit { mantissa: self.is_finite.select(mantissa, R::of(f64::NAN)), exponent }
+        Unit { mantissa: self.is_valid.select(mantissa, R::of(f64::NAN)), exponent }
     }
 }
 
-/// What a sum in working units is multiplied by. It is NaN if some input was not finite.
+/// What a sum in working units is multiplied by. It is NaN if some input was not finite, or if the
+/// masses differ too widely.
 #[derive(Clone, Copy, Debug)]
 pub struct Unit<R: Real> {
     pub(super) mantissa: R,

@@ -172,6 +172,81 @@ fn a_number_that_is_not_finite_makes_every_result_nan() {
 }
 
 #[test]
+fn past_the_range_results_are_nan_and_never_wrong() {
+    let workspaces = workspaces();
+    let line = |[near, far]: [f64; 2], light, count: usize| {
+        let mut positions = [far, 0.0, 0.0].repeat(count);
+        (positions[0], positions[3 * (count - 1)]) = (0.0, near);
+        let mut masses = vec![light; count];
+        (masses[0], masses[count - 1]) = (1.0, 1.0);
+        System::<f32>::new(gravity(1.0, 0.0), &positions, &masses)
+    };
+    for (workspace, context) in able::<f32>(&workspaces) {
+        for (places, light, count) in
+            [([1.0, 1e16], 1e-30, 3), ([1e-30, 1e30], 1.0, 3), ([1.0, 1e30], 1.0, 300)]
+        {
+            let mut system = line(places, light, count);
+            let found = system.accelerations_by(workspace);
+            let lost = (0..count).filter(|body| found[3 * body].is_nan());
+            assert!(lost.eq([0, count - 1]), "{places:?}, {context}");
+            if count == 3 {
+                assert!(system.energy_by(workspace)[1].is_nan(), "{places:?}, {context}");
+                system.run_by(workspace, 1.0, 1);
+                assert!(system.velocities.iter().all(|v| v.is_nan()), "{places:?}, {context}");
+            }
+        }
+        let dust = line([1.0, 2.0], 1e-37, 3).accelerations_by(workspace);
+        assert!(dust.iter().all(|a| a.is_nan()), "{context}");
+        let faint = System { force: gravity(1.0, 1e-30), ..line([0.0, 1.0], 1.0, 3) };
+        assert!(faint.energy_by(workspace)[1].is_nan(), "{context}");
+    }
+    // The ends of the range; and a tiny coordinate that brings no two bodies close.
+    line([1.0, 1e20], 1.0, 3).check(&workspaces);
+    line([1.0, 1e9], 1e-34, 3).check(&workspaces);
+    let askew = [0.0, 0.0, 0.0, 1.0, 1e-30, 0.0];
+    System::<f32>::new(gravity(1.0, 0.0), &askew, &[1.0, 1e-34]).check(&workspaces);
+}
+
+#[test]
+fn a_pair_that_is_too_close_is_found_in_a_crowd() {
+    for (workspace, context) in able::<f32>(&workspaces()) {
+        let count = crowd(workspace.device().unwrap());
+        let mut system = System::<f32>::random(repulsion(1.0, 0.0), count, UNITS);
+        system.positions[..2].copy_from_slice(&[0.0, 0.5]);
+        system.positions[2 * count - 2..].copy_from_slice(&[1e-30, 0.5]);
+        let found = system.accelerations_by(workspace);
+        let lost = (0..count).filter(|body| found[2 * body].is_nan());
+        assert!(lost.eq([0, count - 1]), "{context}");
+    }
+}
+
+#[test]
+fn a_mass_that_is_nan_spoils_the_kinetic_energy_at_rest() {
+    let mut system = System::<f32>::random(gravity(1.0, 0.0), 2, UNITS);
+    (system.velocities, system.masses[1]) = (Vec::new(), f32::NAN);
+    for (workspace, context) in able::<f32>(&workspaces()) {
+        assert!(system.energy_by(workspace)[0].is_nan(), "{context}");
+    }
+}
+
+#[test]
+fn a_run_that_is_too_long_to_record_is_refused() {
+    let tuning = Tuning { interpret: true, ..Tuning::default() };
+    let (device, force) = (crate::reference(), gravity(1.0, 0.0));
+    let (workspace, mut recorder) = (Workspace::tuned(Some(&device), tuning), device.recorder());
+    for (count, steps) in [(2, u64::MAX), (200, 1_000_000_000), (4700, u64::MAX)] {
+        let [x, v, m] = [3, 3, 1].map(|it| device.upload(&vec![1_f32; it * count]).unwrap());
+        let recorded = workspace.recorded(&mut recorder);
+        let result = recorded.nbody_leapfrog::<f32>(force, &x, &v, &m, 1.0, steps);
+        assert_refused(result, "to its 0: record less");
+    }
+    let buffer = device.upload(&[0_u32]).unwrap();
+    let mut fill = || recorder.fill((&buffer, 0), 4, &[0; 4]);
+    (0..1 << 20).for_each(|_| fill().unwrap());
+    assert_refused(fill(), "at most 1048576");
+}
+
+#[test]
 fn neither_threads_nor_slices_change_a_bit() {
     let results = |workspace: &Workspace<'_>, count| {
         let mut system = System::<f32>::random(gravity(1.0, 0.01), count, UNITS);

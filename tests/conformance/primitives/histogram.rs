@@ -1,5 +1,6 @@
 use zekit::Workspace;
 use zekit::primitives::{Element, MAX_BINS};
+use zekit::workspace::Tuning;
 
 use super::{Subject, assert_same_bits, lengths, subjects};
 use crate::support::{Random, assert_refused};
@@ -115,6 +116,18 @@ fn any_length_is_counted_however_crowded_its_bins() {
         let values: Vec<_> =
             (0..length).map(|_| (random.bits() % distinct) as f32 / distinct as f32).collect();
         check(&subjects, &values, range, &by_search(&values, &edges::<f32>(range, bins)));
+    }
+}
+
+#[test]
+fn counts_carry_past_32_bits() {
+    let tuning = Tuning { first_count: u32::MAX - 2, interpret: true, ..Tuning::default() };
+    let gpus = crate::devices().into_iter().filter(|device| device.cores().is_none());
+    let values = [&[0.5_f32; 2][..], &[1.5; 3], &[2.5; 40_000]].concat();
+    for device in gpus.chain([crate::reference()]) {
+        let mut counts = [0; 4];
+        Workspace::tuned(Some(&device), tuning).histogram(&values, 0.0..=4.0, &mut counts).unwrap();
+        assert_eq!(counts, [2, 3, 40_000, 0].map(|it| it + u64::from(tuning.first_count)));
     }
 }
 

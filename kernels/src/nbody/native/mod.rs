@@ -34,6 +34,7 @@ pub struct System<'a, T: Scalar> {
     positions: &'a [T],
     masses: &'a [T],
     scale: Scale<T>,
+    may_blur: bool,
     tiles: usize,
 }
 
@@ -54,14 +55,50 @@ fn survey<T: Scalar>(rows: &[T], masses: &[T]) -> Survey<T> {
 impl<'a, T: Scalar> System<'a, T> {
     /// Chooses working units. There must be a row of `positions` for each mass.
     pub fn new(level: Level, field: Field<T>, positions: &'a [T], masses: &'a [T]) -> Self {
-        let scale = Scale::new(survey(positions, masses), field);
+        let survey = survey(positions, masses);
+        let scale = Scale::new(survey, field);
         let tiles = 2 * tasks::<T>(masses.len()) - 1;
-        Self { level, law: field.law, positions, masses, scale, tiles }
+        Self {
+            level,
+            law: field.law,
+            positions,
+            masses,
+            scale,
+            may_blur: scale.may_blur(survey),
+            tiles,
+        }
     }
 
     /// Its working units.
     pub fn scale(&self) -> Scale<T> {
         self.scale
+    }
+
+    /// The pairs that are too close for its working units.
+    fn blurred(&self, even_equal: bool) -> impl Iterator<Item = [usize; 2]> {
+        let rows = move || self.positions.chunks_exact(self.law.dimensions() as usize).enumerate();
+        let is_suspect = move |row: &[T]| even_equal || self.scale.may_blur(survey(row, &[]));
+        rows().filter(move |(_, row)| is_suspect(row)).flat_map(move |(own, from)| {
+            let blurs = move |to| self.scale.blurs(from, to, even_equal);
+            let others = rows().filter(move |&(other, to)| blurs(to) && other != own);
+            others.map(move |(other, _)| [own, other])
+        })
+    }
+
+    /// Sets to NaN the sums of bodies that are too close to another for its working units.
+    #[inline]
+    pub fn mark_blurred(&self, sums: &mut [T]) {
+        if self.may_blur {
+            let width = self.law.dimensions() as usize;
+            let bodies = self.blurred(false).flatten();
+            bodies.for_each(|body| sums[body * width..][..width].fill(T::of(f64::NAN)));
+        }
+    }
+
+    /// Whether some pair is too close for its potential energy to be found.
+    pub fn is_potential_blurred(&self) -> bool {
+        let is_faint = self.scale.is_faint();
+        (self.may_blur || is_faint) && self.blurred(is_faint).next().is_some()
     }
 
     /// How many rounds an evaluation has.

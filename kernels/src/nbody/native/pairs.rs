@@ -3,6 +3,7 @@
 //! One tile is copied to the stack as vectors, in working units, and the bodies of the other pass
 //! over it.
 
+use std::mem::MaybeUninit;
 use std::num::Wrapping;
 use std::ops::Range;
 
@@ -24,34 +25,29 @@ struct Block<V, const D: usize> {
     sum: [V; D],
 }
 
-/// Calls `$work` with room for `$count` blocks. Small systems do not pay to clear the largest.
-macro_rules! with_blocks {
-    ($simd:expr, $count:expr, |$blocks:ident| $work:expr) => {{
-        let zero = Vector::<T, S>::splat($simd, T::of(0.0));
-        let empty = Block { position: [zero; D], mass: zero, sum: [zero; D] };
-        const MOST: usize = super::MAX_TILE_BYTES / 16;
-        let (mut few, mut some, mut many, mut most);
-        let $blocks: &mut [Block<Vector<T, S>, D>] = match $count {
-            0..=4 => {
-                few = [empty; 4];
-                &mut few
-            }
-            5..=32 => {
-                some = [empty; 32];
-                &mut some
-            }
-            count if count <= MOST / 4 || size_of_val(&zero) == 64 => {
-                many = [empty; MOST / 4];
-                &mut many
-            }
-            _ => {
-                most = [empty; MOST];
-                &mut most
-            }
-        };
-        let $blocks = &mut $blocks[..$count];
-        $work
-    }};
+/// Room for one tile's blocks, whatever their vectors. Small systems do not pay to clear it.
+#[repr(align(64))]
+struct Room(
+    #[expect(dead_code, reason = "it is reached as blocks")] [u8; 7 * super::MAX_TILE_BYTES],
+);
+
+/// The first `count` blocks of `room`, cleared.
+#[inline(always)]
+fn cleared<T: Scalar, S: Simd, const D: usize>(
+    simd: S,
+    room: &mut MaybeUninit<Room>,
+    count: usize,
+) -> &mut [Block<Vector<T, S>, D>] {
+    let zero = Vector::<T, S>::splat(simd, T::of(0.0));
+    let empty = Block { position: [zero; D], mass: zero, sum: [zero; D] };
+    assert!(count * size_of_val(&empty) <= size_of::<Room>());
+    assert!(align_of_val(&empty) <= align_of::<Room>());
+    let first = room.as_mut_ptr().cast::<Block<Vector<T, S>, D>>();
+    // SAFETY: the room is borrowed, and is large and aligned enough. Each block is written first.
+    unsafe {
+        (0..count).for_each(|place| first.add(place).write(empty));
+        std::slice::from_raw_parts_mut(first, count)
+    }
 }
 
 impl<T: Scalar> System<'_, T> {
@@ -115,39 +111,39 @@ impl<T: Scalar, const D: usize> Vectorized for Forces<'_, T, D> {
         let Task { system, tiles: [own, other], own_sums, other_sums } = self.0;
         let (lanes, gain) = (Vector::<T, S>::LEN, gain::<T, S, D>(simd));
         let softening = Vector::<T, S>::splat(simd, system.scale.softening);
-        with_blocks!(simd, other.len().div_ceil(lanes), |blocks| {
-            system.pack::<S, D>(other, blocks);
-            for (turn, sums) in own_sums.as_chunks_mut::<D>().0.chunks_mut(ABREAST).enumerate() {
-                let place = turn * ABREAST;
-                let mut bodies = [system.spread::<S, D>(simd, own.start + place); ABREAST];
-                for (next, body) in bodies.iter_mut().enumerate().skip(1) {
-                    match next < sums.len() {
-                        true => *body = system.spread::<S, D>(simd, own.start + place + next),
-                        false => body.mass = Vector::<T, S>::splat(simd, T::of(0.0)),
-                    }
-                }
-                let mut mutual = blocks.len();
-                if other_sums.is_none() {
-                    // Within a body's own block, each pair is met from both ends.
-                    mutual = place / lanes;
-                    sweep::<T, S, D>(simd, &mut bodies, &mut [blocks[mutual]], softening);
-                }
-                sweep::<T, S, D>(simd, &mut bodies, &mut blocks[..mutual], softening);
-                for (body, sums) in bodies.iter().zip(sums) {
-                    for axis in 0..D {
-                        sums[axis] += body.sum[axis].reduce_sum() * gain;
-                    }
+        let mut room = MaybeUninit::uninit();
+        let blocks = cleared::<T, S, D>(simd, &mut room, other.len().div_ceil(lanes));
+        system.pack::<S, D>(other, blocks);
+        for (turn, sums) in own_sums.as_chunks_mut::<D>().0.chunks_mut(ABREAST).enumerate() {
+            let place = turn * ABREAST;
+            let mut bodies = [system.spread::<S, D>(simd, own.start + place); ABREAST];
+            for (next, body) in bodies.iter_mut().enumerate().skip(1) {
+                match next < sums.len() {
+                    true => *body = system.spread::<S, D>(simd, own.start + place + next),
+                    false => body.mass = Vector::<T, S>::splat(simd, T::of(0.0)),
                 }
             }
-            let other_sums = other_sums.unwrap_or(own_sums).as_chunks_mut::<D>().0;
-            for (block, sums) in blocks.iter().zip(other_sums.chunks_mut(lanes)) {
-                for (lane, sums) in sums.iter_mut().enumerate() {
-                    for axis in 0..D {
-                        sums[axis] -= block.sum[axis][lane] * gain;
-                    }
+            let mut mutual = blocks.len();
+            if other_sums.is_none() {
+                // Within a body's own block, each pair is met from both ends.
+                mutual = place / lanes;
+                sweep::<T, S, D>(simd, &mut bodies, &mut [blocks[mutual]], softening);
+            }
+            sweep::<T, S, D>(simd, &mut bodies, &mut blocks[..mutual], softening);
+            for (body, sums) in bodies.iter().zip(sums) {
+                for axis in 0..D {
+                    sums[axis] += body.sum[axis].reduce_sum() * gain;
                 }
             }
-        })
+        }
+        let other_sums = other_sums.unwrap_or(own_sums).as_chunks_mut::<D>().0;
+        for (block, sums) in blocks.iter().zip(other_sums.chunks_mut(lanes)) {
+            for (lane, sums) in sums.iter_mut().enumerate() {
+                for axis in 0..D {
+                    sums[axis] -= block.sum[axis][lane] * gain;
+                }
+            }
+        }
     }
 }
 
@@ -192,25 +188,25 @@ impl<T: Scalar, const D: usize> Vectorized for Potential<'_, T, D> {
         let gain: f64 = if D == 3 { gain::<T, S, 1>(simd).into() } else { 1.0 };
         let softening = Vector::<T, S>::splat(simd, system.scale.softening);
         let shift = system.scale.stretch + system.scale.stretch;
-        with_blocks!(simd, other.len().div_ceil(lanes), |blocks| {
-            system.pack::<S, D>(other, blocks);
-            for (place, index) in own.enumerate() {
-                let body = system.spread::<S, D>(simd, index);
-                let (mut sum, mut earlier) = (body.sum[0], blocks.len());
-                if is_diagonal {
-                    earlier = place / lanes;
-                    let mut neighbours = blocks[earlier];
-                    neighbours.mass.as_mut_slice()[place % lanes..].fill(T::of(0.0));
-                    sum = well::<T, S, D>(simd, &body, &neighbours, softening, shift);
-                }
-                for block in &blocks[..earlier] {
-                    sum += well::<T, S, D>(simd, &body, block, softening, shift);
-                }
-                let [sum, mass]: [f64; 2] = [sum.reduce_sum().into(), body.mass[0].into()];
-                total = total.plus(sum * mass * gain);
+        let mut room = MaybeUninit::uninit();
+        let blocks = cleared::<T, S, D>(simd, &mut room, other.len().div_ceil(lanes));
+        system.pack::<S, D>(other, blocks);
+        for (place, index) in own.enumerate() {
+            let body = system.spread::<S, D>(simd, index);
+            let (mut sum, mut earlier) = (body.sum[0], blocks.len());
+            if is_diagonal {
+                earlier = place / lanes;
+                let mut neighbours = blocks[earlier];
+                neighbours.mass.as_mut_slice()[place % lanes..].fill(T::of(0.0));
+                sum = well::<T, S, D>(simd, &body, &neighbours, softening, shift);
             }
-            total
-        })
+            for block in &blocks[..earlier] {
+                sum += well::<T, S, D>(simd, &body, block, softening, shift);
+            }
+            let [sum, mass]: [f64; 2] = [sum.reduce_sum().into(), body.mass[0].into()];
+            total = total.plus(sum * mass * gain);
+        }
+        total
     }
 }
 
