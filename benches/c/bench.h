@@ -10,7 +10,7 @@
 /* One search. In the command line's overrides, 0 and NULL mean "as the workload says". */
 typedef struct {
     const char *algorithm;
-    const char *formula; /* of a vector x; NULL for a sum of squares in C */
+    const char *formula; /* of a vector x; NULL for a sum of squares in C; for NSGA, a built-in */
     const char *calling; /* how that is called: "batch", "point" or "ask-tell" */
     const char *precision;
     size_t population, dimensions, generations;

@@ -18,6 +18,8 @@ static const char usage[] =
     "  pso-large, de-large   4096 x 128 x 100\n"
     "  pso-huge, de-huge     262144 x 256 x 100; only when named\n"
     "  cma                   CMA-ES on Rosenbrock, 256 x 100 x 200, from 0 with a step of 0.5\n"
+    "  nsga2-small, nsga2-large\n"
+    "                        DTLZ2 with 3 objectives, 100 x 12 x 250 and 10000 x 12 x 10\n"
     "  first-result          from a new process to the answer of pso-small, with a new formula\n"
     "  callback              pso-small with a sum of squares in C: batch, point, ask-tell\n"
     "  launch                an empty kernel and copies; on CUDA, beside the bare driver\n"
@@ -201,6 +203,8 @@ static const struct {
     {"de-large", warm, 1, JOB("de", RASTRIGIN, 4096, 128, 100)},
     {"de-huge", warm, 0, JOB("de", RASTRIGIN, 262144, 256, 100)},
     {"cma", warm, 1, JOB("cmaes", ROSENBROCK, 256, 100, 200)},
+    {"nsga2-small", warm, 1, JOB("nsga2", "dtlz2", 100, 12, 250)},
+    {"nsga2-large", warm, 1, JOB("nsga2", "dtlz2", 10000, 12, 10)},
     {"callback", callback, 1, JOB("pso", NULL, 64, 30, 1000)},
     {"launch", launch_workload, 1, JOB(NULL, NULL, 0, 0, 0)},
     {"bandwidth", bandwidth_workload, 1, JOB(NULL, NULL, 0, 0, 0)},

@@ -1,6 +1,7 @@
 /* Sets up, runs and times one search. */
 #include "bench.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -68,8 +69,40 @@ static void ask_and_tell(zekit_optimizer *optimizer, Job job) {
     free(values);
 }
 
+static int has_front(Job job) {
+    return !strncmp(job.algorithm, "nsga", 4);
+}
+
+/* The front's IGD from the lattice of 40 divisions on the unit sphere, which is DTLZ2's front. */
+static double front_quality(const zekit_optimizer *optimizer) {
+    enum { DIVISIONS = 40, AIMS = (DIVISIONS + 1) * (DIVISIONS + 2) / 2 };
+    zekit_front *front;
+    size_t count;
+    must(zekit_optimizer_front(optimizer, &front));
+    must(zekit_front_info(front, &count, NULL));
+    double *values = zeros(3 * count, sizeof *values), sum = 0;
+    must(zekit_front_read(front, NULL, 0, values, 3 * count));
+    for (int i = 0; i <= DIVISIONS; i++) {
+        for (int j = 0, k = DIVISIONS - i; k >= 0; j++, k--) {
+            double length = sqrt(i * i + j * j + k * k), nearest = INFINITY;
+            for (const double *f = values; f < values + 3 * count; f += 3) {
+                double offset[] = {f[0] - i / length, f[1] - j / length, f[2] - k / length};
+                nearest = fmin(nearest, sphere(offset, 3));
+            }
+            sum += sqrt(nearest);
+        }
+    }
+    free(values);
+    must(zekit_front_free(front));
+    return sum / AIMS;
+}
+
 static zekit_problem *state_problem(Job job) {
     zekit_problem *problem;
+    if (has_front(job)) {
+        must(zekit_problem_new_builtin(job.formula, job.dimensions, 3, &problem));
+        return problem;
+    }
     must(zekit_problem_new(&problem));
     must(zekit_problem_add_variable(problem, "x", job.dimensions, -BOUND, BOUND));
     if (job.formula) must(zekit_problem_add_objective(problem, job.formula));
@@ -157,6 +190,7 @@ Result search_result(const Search *search) {
     const char *device, *precision;
     must(zekit_optimizer_progress(search->optimizer, &result.generations, &result.evaluations, NULL,
                                   NULL, &result.quality));
+    if (has_front(search->job)) result.quality = front_quality(search->optimizer);
     must(zekit_optimizer_state(search->optimizer, NULL, &device, &precision));
     snprintf(result.device, sizeof result.device, "%s", device);
     snprintf(result.precision, sizeof result.precision, "%s", precision);

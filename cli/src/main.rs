@@ -4,6 +4,7 @@ mod catalog;
 mod compile;
 mod devices;
 mod minimize;
+mod pareto;
 mod plot;
 mod search;
 mod table;
@@ -38,9 +39,11 @@ enum Command {
     Catalog(catalog::Arguments),
     /// Write a formula kernel as SPIR-V, PTX, OpenCL C or WGSL
     Compile(compile::Arguments),
-    /// Find the smallest or greatest value of a formula
+    /// Find the smallest or greatest value of a formula, or the best trade-offs among several
     #[command(after_help = search::algorithms_help())]
     Minimize(Box<minimize::Arguments>),
+    /// Rank a table's points by dominance, and measure their hypervolume
+    Pareto(Box<pareto::Arguments>),
 }
 
 /// What a command has to say, in both forms.
@@ -68,6 +71,7 @@ fn main() -> ExitCode {
         Command::Catalog(arguments) => catalog::list(&arguments),
         Command::Compile(arguments) => compile::run(&arguments),
         Command::Minimize(arguments) => minimize::run(&arguments),
+        Command::Pareto(arguments) => pareto::run(&arguments),
     };
     let report = match report {
         Ok(report) => report,
@@ -87,6 +91,15 @@ fn fail(error: &dyn std::error::Error, code: u8) -> ExitCode {
     let message = error.to_string();
     say("error", message.strip_prefix("error: ").unwrap_or(&message));
     code.into()
+}
+
+/// JSON has no infinity, so that is a string, which Python, JavaScript and Rust all parse.
+fn json_number(value: f64) -> serde_json::Value {
+    match value {
+        f64::INFINITY => "Infinity".into(),
+        f64::NEG_INFINITY => "-Infinity".into(),
+        _ => value.into(),
+    }
 }
 
 /// Unlike `eprintln`, this survives a closed standard error, which must not cost a result.

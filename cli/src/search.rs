@@ -114,7 +114,7 @@ impl Search {
                 self.save(optimizer).unwrap_or_else(&mut fail);
                 ending.stop = Some(stop);
             }
-            Err(error) if optimizer.progress().best.is_some() => fail(error),
+            Err(error) if optimizer.front().is_ok() => fail(error),
             Err(error) => return Err(error),
         }
         Ok(ending)
@@ -137,7 +137,7 @@ impl Search {
             }
             let Progress { fraction, best, violation, generations, .. } = optimizer.progress();
             let best = match best {
-                Some(_) if violation > 0.0 => format!(", infeasible by {violation:.6e}"),
+                _ if violation > 0.0 => format!(", infeasible by {violation:.6e}"),
                 Some(best) => format!(", best {best:.6e}"),
                 None => String::new(),
             };
@@ -156,10 +156,14 @@ fn take_up(optimizer: &Optimizer, path: &Path) -> Result<()> {
     // A file that cannot even be looked at is not known to be absent.
     if path.try_exists().unwrap_or(true) {
         optimizer.restore_file(path)?;
-        let (path, evaluations) = (path.display(), optimizer.progress().evaluations);
-        say("note", format_args!("resuming {path} after {evaluations} evaluations"));
+        let (shown, evaluations) = (path.display(), optimizer.progress().evaluations);
+        say("note", format_args!("resuming {shown} after {evaluations} evaluations"));
+        return optimizer.save_file(path);
     }
-    optimizer.save_file(path)
+    // Options that turn out not to work must not be left behind for the next attempt.
+    optimizer.save_file(path)?;
+    std::fs::remove_file(path.canonicalize().unwrap_or(path.into()))
+        .map_err(|error| Error::File(error.to_string()))
 }
 
 /// Does `work`, which a first SIGINT or SIGTERM cancels, and gives that signal's number too.

@@ -134,3 +134,16 @@ pub fn entry<'a, T>(what: &str, list: &'a [T], index: usize) -> Outcome<&'a T> {
         Failure::argument(format!("there is no {what} {index}: the count is {}", list.len()))
     })
 }
+
+/// Fills each array whose length is not 0, or none of them.
+///
+/// # Safety
+/// As for [`fill`].
+pub unsafe fn fill_wanted(arrays: [(&str, *mut f64, usize, &[f64]); 2]) -> Outcome {
+    let mut wanted = arrays.into_iter().filter(|&(_, _, length, _)| length > 0);
+    wanted
+        .clone()
+        .try_for_each(|(name, start, length, own)| check_length(name, start, length, own.len()))?;
+    // SAFETY: the caller's promise.
+    wanted.try_for_each(|(name, start, length, own)| unsafe { fill(name, start, length, own) })
+}

@@ -26,7 +26,7 @@ use crate::{Error, Result};
 /// its buffers hold: "f32", "f64", or NULL unless it is a module's. zekit sets these parameters:
 ///
 ///   "points"       a buffer of `count` rows of `dimensions`, to read
-///   "values"       a buffer of `count`, to write; NaN says that an evaluation failed
+///   "values"       a buffer of `count` rows of objectives, to write; NaN says that an evaluation failed
 ///   "count"        an integer
 ///   "dimensions"   an integer
 ///   "constraints"  if any are declared, a buffer with a row of them for each point, to write
@@ -49,7 +49,11 @@ pub unsafe extern "C" fn zekit_problem_add_kernel_objective(
         // SAFETY: the header's conventions.
         let precision = unsafe { optional_text("precision", precision) }?;
         let (precision, snapshot) = (precision.map(str::parse).transpose()?, problem.snapshot());
-        let widths = [snapshot.dimensions(), snapshot.declared_constraints().iter().sum()];
+        let widths = [
+            snapshot.dimensions(),
+            snapshot.objectives(),
+            snapshot.declared_constraints().iter().sum(),
+        ];
         let objective = Objective::new(&kernel, widths)?;
         let (device, precision) = (&kernel.context().device, objective.precision(precision)?);
         objective.rehearse()?;
@@ -63,8 +67,8 @@ struct Objective {
     program: Arc<Program>,
     settings: Settings,
     places: Places,
-    /// The problem's dimensions and declared constraints, which the kernel was checked against.
-    widths: [usize; 2],
+    /// The problem's dimensions, objectives and declared constraints, which the kernel was checked against.
+    widths: [usize; 3],
 }
 
 /// The indices of the parameters that zekit sets.
@@ -127,7 +131,10 @@ fn misshapen(program: &Program, place: usize) -> Error {
 }
 
 impl Objective {
-    fn new(kernel: &zekit_kernel, widths @ [dimensions, constraints]: [usize; 2]) -> Result<Self> {
+    fn new(
+        kernel: &zekit_kernel,
+        widths @ [dimensions, _, constraints]: [usize; 3],
+    ) -> Result<Self> {
         require!(dimensions > 0, "add the variables before the kernel");
         let (program, mut settings) = (kernel.program.clone(), kernel.settings()?);
         let places = Places::find(&program, &settings, constraints > 0)?;
@@ -146,7 +153,7 @@ impl Objective {
 
     /// Each buffer's parameter, and how many numbers it holds for one point.
     fn rows(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.places.buffers().zip([self.widths[0], 1, self.widths[1]])
+        self.places.buffers().zip(self.widths)
     }
 
     /// What the buffers hold, once they are checked as far as the kernel describes them.
@@ -176,7 +183,7 @@ impl Objective {
     fn check_entry(&self, entry: &Entry) -> Result<Precision> {
         let layouts = self.places.buffers().map(|place| entry.arguments[place].layout());
         require!(
-            layouts.eq(["f32[count][dimensions]", "f32[count]"]),
+            layouts.eq(["f32[count][dimensions]", "f32[count]"]) && self.widths[1] == 1,
             "{} does not compute a value for each point",
             self.program.title()
         );
@@ -225,8 +232,8 @@ impl Objective {
 
     fn evaluate(&self, batch: &DeviceBatch<'_>) -> Result<ControlFlow<()>> {
         require!(
-            [batch.dimensions, batch.constraint_count] == self.widths,
-            "variables were added, or constraints declared, after the kernel"
+            [batch.dimensions, batch.objectives, batch.constraint_count] == self.widths,
+            "variables were added, or objectives or constraints declared, after the kernel"
         );
         // Only a launch of its own tells a formula's faults from those of other launches.
         let destination = match self.program.formula() {

@@ -16,6 +16,7 @@ mod context;
 mod device;
 mod distance;
 mod float_mode;
+mod front;
 mod guard;
 mod handle;
 mod kernel;

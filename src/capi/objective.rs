@@ -18,9 +18,6 @@ use crate::optimize::{Batch, DeviceBatch};
 use crate::runtime::Buffer;
 use crate::{Error, Result};
 
-/// How many values each point has.
-const OBJECTIVES: usize = 1;
-
 /// An objective written in C. `points` holds `count` rows of `dimensions` values. Write each row's
 /// objective to `values`, which comes filled with NaN, the worst value. Return 0 to go on; anything
 /// else counts this batch and then cancels the run.
@@ -167,8 +164,8 @@ pub unsafe extern "C" fn zekit_problem_add_batch_callback(
 ) -> zekit_status {
     guard(|| {
         let callback = Foreign::required("callback", callback, user_data)?;
-        let evaluate = move |Batch { points, values, constraints }: Batch<'_>| {
-            let count = values.len();
+        let evaluate = move |Batch { points, values, constraints, objectives }: Batch<'_>| {
+            let count = values.len() / objectives;
             let [dimensions, width] =
                 [points.len(), constraints.len()].map(|all| all.checked_div(count).unwrap_or(0));
             let (points, values, constraints) =
@@ -176,7 +173,7 @@ pub unsafe extern "C" fn zekit_problem_add_batch_callback(
             // SAFETY: the arrays are as `zekit_batch_callback` describes, and the caller promised
             // that `user_data` is still valid.
             flow(callback.call(|function, data| unsafe {
-                function(data, points, count, dimensions, values, OBJECTIVES, constraints, width)
+                function(data, points, count, dimensions, values, objectives, constraints, width)
             }))
         };
         handle::get(problem)?.edit(|problem| problem.add_batch_callback(evaluate))
@@ -195,13 +192,13 @@ pub unsafe extern "C" fn zekit_problem_add_point_callback(
 ) -> zekit_status {
     guard(|| {
         let callback = Foreign::required("callback", callback, user_data)?;
-        let evaluate = move |Batch { points: x, values, constraints }: Batch<'_>| {
+        let evaluate = move |Batch { points: x, values, constraints, objectives }: Batch<'_>| {
             let width = constraints.len();
             let (values, constraints) = (values.as_mut_ptr(), start(constraints));
             // SAFETY: the arrays are as `zekit_point_callback` describes, and the caller promised
             // that `user_data` is still valid, for so many threads.
             flow(callback.call_as_is(|function, user_data| unsafe {
-                function(user_data, x.as_ptr(), x.len(), values, OBJECTIVES, constraints, width)
+                function(user_data, x.as_ptr(), x.len(), values, objectives, constraints, width)
             }))
         };
         handle::get(problem)?.edit(|problem| {
@@ -229,7 +226,7 @@ pub unsafe extern "C" fn zekit_problem_add_device_callback(
         let context = Context::get(device)?;
         let device = context.device.clone();
         let evaluate = move |batch: DeviceBatch<'_>| {
-            let DeviceBatch { count, dimensions, constraint_count: width, .. } = batch;
+            let DeviceBatch { count, dimensions, objectives, constraint_count: width, .. } = batch;
             let lend = |buffer: &Buffer| {
                 Loan::new(zekit_buffer { buffer: buffer.clone(), context: context.clone() })
             };
@@ -249,7 +246,7 @@ pub unsafe extern "C" fn zekit_problem_add_device_callback(
                     count,
                     dimensions,
                     values,
-                    OBJECTIVES,
+                    objectives,
                     constraints,
                     width,
                 )

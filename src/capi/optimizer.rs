@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_void};
 use std::ptr;
 use std::sync::{Arc, Mutex};
 
-use super::arguments::{check_array, check_length, fill, optional_text, put, text};
+use super::arguments::{check_array, fill, fill_wanted, optional_text, put, text};
 use super::device::zekit_device;
 use super::guard::guard;
 use super::handle::{self, Object};
@@ -215,15 +215,10 @@ pub unsafe extern "C" fn zekit_optimizer_solution(
     // SAFETY: the header's conventions.
     guard(|| unsafe {
         let best = handle::get(optimizer)?.search.best()?;
-        let arrays = [
+        fill_wanted([
             ("x", x, length, &best.x),
             ("constraints", constraints, constraints_length, &best.constraints),
-        ];
-        let mut wanted = arrays.into_iter().filter(|&(_, _, length, _)| length > 0);
-        wanted.clone().try_for_each(|(name, start, length, own)| {
-            check_length(name, start, length, own.len())
-        })?;
-        wanted.try_for_each(|(name, start, length, own)| fill(name, start, length, own))?;
+        ])?;
         put(value, best.value);
         put(violation, best.violation);
         Ok(())

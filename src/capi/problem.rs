@@ -26,6 +26,12 @@ impl Object for zekit_problem {
     const NAME: &'static str = "zekit_problem";
 }
 
+impl From<Problem> for zekit_problem {
+    fn from(problem: Problem) -> Self {
+        Self { current: Mutex::new(Arc::new(problem)), names: Texts::default() }
+    }
+}
+
 impl zekit_problem {
     pub(super) fn snapshot(&self) -> Arc<Problem> {
         lock(&self.current).clone()
@@ -136,8 +142,8 @@ pub unsafe extern "C" fn zekit_problem_set_data(
     })
 }
 
-/// Gives the objective as a formula, such as "sum(x^2 - 10*cos(2*pi*x) + 10)". It is compiled at
-/// once, so add its variables and data first.
+/// Adds an objective as a formula, such as "sum(x^2 - 10*cos(2*pi*x) + 10)". It is compiled at
+/// once, so add its variables and data first. With more than one, a run gives a zekit_front.
 ///
 /// ZEKIT_INVALID_FORMULA: the message underlines the place.
 #[unsafe(no_mangle)]

@@ -71,7 +71,7 @@ static void a_function_without_constraints_cannot_have_them_declared(void) {
     zekit_problem *problem = callback_problem(sphere, NULL);
     zekit_optimizer *optimizer;
     OK(zekit_problem_declare_constraints(problem, 1, 0));
-    INVALID(zekit_optimizer_new(NULL, problem, NULL, &optimizer), "gives only values");
+    INVALID(zekit_optimizer_new(NULL, problem, NULL, &optimizer), "gives one value");
     OK(zekit_problem_free(problem));
 }
 

@@ -52,6 +52,25 @@ fn a_search_in_f32_is_finished_in_f64_within_its_budget() {
 
 #[test]
 #[ignore = "needs the stand-in"]
+fn a_front_from_f32_is_evaluated_again_in_f64() {
+    let program = child::program(|| {
+        let problem = Problem::builtin("zdt1", Some(3), None).unwrap();
+        let run =
+            optimizer(&gpu().unwrap(), &problem, ("auto", ""), "population=20 evaluations=200");
+        assert_eq!(run.run(), Ok(Stop::Evaluations));
+        let (front, progress) = (run.front().unwrap(), run.progress());
+        let mut values = front.values.clone();
+        problem
+            .evaluate(Some(&Device::host().unwrap()), Precision::F64, &front.x, &mut values)
+            .unwrap();
+        assert!(values == front.values && values.len() > 4);
+        assert!(progress.evaluations <= 200 && progress.precision == Some(Precision::F64));
+    });
+    program.pass("tgllp", &[]);
+}
+
+#[test]
+#[ignore = "needs the stand-in"]
 fn what_f32_cannot_resolve_is_refused() {
     let program = child::program(|| {
         let refuses = |problem: &Problem, options, cause| {

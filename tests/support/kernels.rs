@@ -43,6 +43,8 @@ const CASES: &[Case] = &[
     ("de-callback", DE, None, 33, 101),
     ("de-ode", DE, Some(ODE), 20, 4096),
     ("de-constrained", DE, Some(MIXED), 9, 4096),
+    ("nsga2", ("nsga2", None), Some(RASTRIGIN), 12, 100),
+    ("nsga3", ("nsga3", None), Some(RASTRIGIN), 12, 100),
     ("cmaes", ("cmaes", None), Some(FIT), 3, 101),
 ];
 
@@ -94,6 +96,9 @@ fn optimizer(
     match formula {
         Some(formula) => problem.add_objective(formula)?,
         None => problem.add_batch_objective(|_, _| ControlFlow::Continue(()))?,
+    }
+    if algorithm.starts_with("nsga") {
+        (0..4).try_for_each(|at| problem.add_objective(&format!("x[{at}]")))?;
     }
     let optimizer = Optimizer::new(None, &problem, algorithm)?;
     optimizer.set("population", population.into())?;

@@ -31,6 +31,22 @@ pub struct Plot {
 }
 
 impl Plot {
+    /// Points in the first two of their objectives, which have these names.
+    pub fn of_front<'a>(
+        title: String,
+        names: &[String],
+        points: impl Iterator<Item = &'a [f64]>,
+    ) -> Self {
+        let second = 1.min(names.len() - 1);
+        Self {
+            title,
+            labels: [names[0].clone(), names[second].clone()],
+            remark: (names.len() > 2).then(|| format!("the first 2 of {} objectives", names.len())),
+            dots: points.map(|point| [point[0], point[second]]).collect(),
+            line: Vec::new(),
+        }
+    }
+
     fn draw(&self, svg: &mut String) -> Result<(), DrawingAreaErrorKind<io::Error>> {
         let [dots, line] = [&self.dots, &self.line].map(|points| {
             Vec::from_iter(points.iter().filter(|it| it.iter().all(|x| x.is_finite())).copied())

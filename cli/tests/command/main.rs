@@ -1,6 +1,7 @@
 //! The `zekit` command, as a user meets it.
 
 mod checkpoints;
+mod fronts;
 mod plots;
 mod problems;
 mod tables;

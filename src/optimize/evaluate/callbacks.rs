@@ -57,7 +57,12 @@ impl Relay {
     ) -> Result<()> {
         self.blank(&request)?;
         let (values, constraints) = (&mut self.values, &mut self.constraints);
-        let flow = callback(Batch { points: request.points(), values, constraints });
+        let flow = callback(Batch {
+            points: request.points(),
+            values,
+            constraints,
+            objectives: request.model.objectives(),
+        });
         self.settle(request, flow);
         Ok(())
     }
@@ -80,7 +85,7 @@ impl Relay {
             let constraints = constraints.split_off_mut(..width)?;
             let points = &points[*taken * dimensions..][..dimensions];
             *taken += 1;
-            Some(Batch { points, values, constraints })
+            Some(Batch { points, values, constraints, objectives })
         };
         let host_mode = platform::HOST_MODE.get();
         let work = || {
@@ -164,6 +169,7 @@ impl Relay {
             constraints,
             count,
             dimensions,
+            objectives: request.model.objectives(),
             constraint_count,
         });
         queue.finish(UNTIL_DONE)?;

@@ -20,6 +20,8 @@ pub struct Batch<'a> {
     pub values: &'a mut [f64],
     /// A row of [declared constraints](Problem::declare_constraints) for each.
     pub constraints: &'a mut [f64],
+    /// How many values each point has.
+    pub objectives: usize,
 }
 
 /// As a [`Batch`], in buffers that hold the objective's precision and may be longer than needed.
@@ -36,6 +38,8 @@ pub struct DeviceBatch<'a> {
     pub count: usize,
     /// How many coordinates each has.
     pub dimensions: usize,
+    /// How many values each has.
+    pub objectives: usize,
     /// How many declared constraints each has.
     pub constraint_count: usize,
 }

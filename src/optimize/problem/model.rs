@@ -41,8 +41,8 @@ impl Model {
             "constraints are declared, but the objective is a formula, so nothing would give them"
         );
         require!(
-            !problem.gives_only_values || problem.declared == [0; 2],
-            "constraints are declared, but a batch objective gives only values: use a batch callback"
+            !problem.gives_only_values || (problem.declared == [0; 2] && problem.objectives() == 1),
+            "constraints or objectives are declared, but a batch objective gives one value: use a batch callback"
         );
         // Bounds may have changed since the points were set.
         problem.check_starts(&problem.starts)?;
