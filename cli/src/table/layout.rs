@@ -88,10 +88,16 @@ impl Layout {
         let first_whole = body.first_whole().ok_or(NO_ROWS)?;
         let header = match dialect.header {
             Some(_) => top.rows.first().filter(|_| header_at.is_some()),
-            None => body.header(&top.rows, data_at.unwrap_or(first_whole), expected),
+            None => body
+                .header(&top.rows, data_at.unwrap_or(first_whole), expected)
+                .or_else(|| top.header_below_title(expected).filter(|_| data_at.is_none())),
         };
         let mut below = top.rows.iter().filter(|row| header.is_none_or(|it| row.start > it.start));
-        let units = below.clone().next().filter(|row| header.is_some() && is_units(row));
+        let units = below.clone().next().filter(|row| {
+            header.is_some()
+                && is_units(row)
+                && !body.numeric_cells(row).all(|it| it.is_empty() || is_missing(it))
+        });
         let start = match header {
             _ if data_at.is_some() => data_at,
             Some(_) => below.nth(units.iter().count()).map(|row| row.start),
@@ -270,6 +276,16 @@ impl Sample {
         };
         let rated = rows.iter().take_while(|row| row.start < end).filter_map(rate);
         rated.max_by_key(|&(rating, _)| rating).map(|(_, row)| row)
+    }
+
+    /// The header under a title such as `Year;2024`, which passes for data where the first column is
+    /// text. Only the expected names tell the two apart.
+    fn header_below_title(&self, expected: &[&str]) -> Option<&Row> {
+        let is_expected = |cell: &str| {
+            expected.iter().any(|name| name.eq_ignore_ascii_case(&names::identifier(cell)))
+        };
+        let mut labelled = self.rows.iter().take_while(|row| !is_number(row.cell(0)));
+        labelled.find(|row| !has_number(row) && row.cells().any(is_expected))
     }
 
     /// A header's cells, without the `#` that NumPy and gnuplot put first.

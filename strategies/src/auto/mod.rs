@@ -168,41 +168,38 @@ impl Auto {
         let is_cloud_ahead = matches!(self.leader, Arm::Wide | Arm::Narrow);
         let roughness = if self.record.is_rough { 0.3 } else { 1.0 };
         let can_scan = has_home && best.score.violation == 0.0 && !self.scan.is_spent(space, best);
-        let weight = match arm {
-            Arm::Finish if is_busy && self.holder == arm => {
-                if is_rugged || is_cloud_ahead {
-                    0.5
-                } else {
-                    3.0
+        let weight =
+            match arm {
+                Arm::Finish if is_busy && self.holder == arm => {
+                    if is_rugged || is_cloud_ahead {
+                        0.5
+                    } else {
+                        3.0
+                    }
                 }
-            }
-            Arm::Finish if is_busy && !is_rugged && !is_cloud_ahead => 0.5,
-            Arm::Finish if !is_busy && self.record.is_rough && self.is_polished() => {
-                1.0 / (1.0 + account.episodes)
-            }
-            Arm::Scan if is_busy || can_scan => 1.5 / (1.0 + account.episodes),
-            Arm::Restart if is_trendless && !is_rugged => roughness * 1.5,
-            Arm::Restart => 0.15,
-            Arm::Hop if has_home && !is_rugged => roughness * 1.5,
-            Arm::Hop if has_home => 0.1,
-            Arm::Wide if affords(100 * (n + 2)) || self.toll > 1.0 => {
-                if space.constraints() > 0 {
-                    1.5
-                } else {
-                    3.0
+                Arm::Finish if is_busy && !is_rugged && !is_cloud_ahead => 0.5,
+                Arm::Finish if !is_busy && self.record.is_rough && self.is_polished() => {
+                    1.0 / (1.0 + account.episodes)
                 }
-            }
-            Arm::Narrow if has_home && is_rugged => 1.0,
-            Arm::Narrow if has_home => 0.7,
-            Arm::Evolution if affords(1000 * (n + 2)) => {
-                if is_awkward {
-                    1.5
-                } else {
-                    0.3
+                Arm::Scan if is_busy || can_scan => 1.5 / (1.0 + account.episodes),
+                Arm::Restart if is_trendless && !is_rugged => roughness * 1.5,
+                Arm::Restart => 0.15,
+                Arm::Hop if has_home && !is_rugged => roughness * 1.5,
+                Arm::Hop if has_home => 0.1,
+                Arm::Wide if affords(100 * (n + 2)) || self.toll > 1.0 => {
+                    if space.constraints() > 0 { 1.5 } else { 3.0 }
                 }
-            }
-            _ => 0.0,
-        };
+                Arm::Narrow if has_home && is_rugged => 1.0,
+                Arm::Narrow if has_home => 0.7,
+                Arm::Evolution if affords(1000 * (n + 2)) => {
+                    if is_awkward {
+                        1.5
+                    } else {
+                        0.3
+                    }
+                }
+                _ => 0.0,
+            };
         // The local searches cannot fill large batches.
         let is_local = arm.is_descent() || arm == Arm::Scan;
         let fill = if is_local { within(4.0 * (n + 2) as f64 / self.toll, 0.3, 1.0) } else { 1.0 };
