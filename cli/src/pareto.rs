@@ -52,7 +52,13 @@ pub fn run(arguments: &Arguments) -> Result<Report> {
     let (mut ranks, mut crowding, mut contributions) =
         (vec![0; count], vec![0.0; count], Vec::new());
     workspace.pareto_ranks(&points[..], objectives, &mut ranks[..])?;
-    workspace.crowding(&points[..], objectives, &ranks[..], &mut crowding[..])?;
+    // The device may have no f64, and this is only a sort.
+    Workspace::new(Some(&Device::host()?)).crowding(
+        &points[..],
+        objectives,
+        &ranks[..],
+        &mut crowding[..],
+    )?;
     let (fronts, optimal) = (
         ranks.iter().max().map_or(0, |last| last + 1),
         ranks.iter().filter(|&&rank| rank == 0).count(),

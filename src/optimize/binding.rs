@@ -224,7 +224,7 @@ impl<'a> Design<'a> {
         let job = Job::measuring(self.model, population, precision);
         match self.algorithm.kind {
             Kind::Rule(configure) => job.advancing(configure(self.settings).0, self.tuning),
-            _ => job,
+            _ => Job { tuning: self.tuning, ..job },
         }
     }
 

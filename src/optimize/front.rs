@@ -36,15 +36,22 @@ impl Frontier {
 
     /// Takes a complete batch, if it keeps all points.
     pub fn witness(&self, points: &[f64], results: &Results) -> Result<()> {
-        let (collector, mut costs) = (&mut *lock(&self.collector), Vec::new());
-        for (row, point) in
-            points.chunks(collector.model.dimensions()).enumerate().filter(|_| self.keeps_all)
-        {
-            platform::convert(&mut costs, results.values(row), |value| value)?;
-            collector.model.sign(&mut costs);
-            collector.offer(point, &costs, results.scores[row].violation)?;
-        }
-        Ok(())
+        if self.keeps_all { lock(&self.collector).offer_known(points, results) } else { Ok(()) }
+    }
+
+    /// A copy that has the known points of an unfinished batch too, and its violation, unless it is empty.
+    pub fn with(
+        &self,
+        points: &[f64],
+        results: &Results,
+    ) -> Result<Option<(SharedCollector, f64)>> {
+        let Collector { ref model, points: ref own, ref costs, violation, tidy } =
+            *lock(&self.collector);
+        let (own, costs) = (platform::copied(own)?, platform::copied(costs)?);
+        let mut copy = Collector { model: model.clone(), points: own, costs, violation, tidy };
+        copy.offer_known(points, results)?;
+        let violation = copy.violation;
+        Ok((copy.len() > 0).then(|| (Arc::new(Mutex::new(copy)), violation)))
     }
 
     /// Catches up with the search, and returns the front's violation, unless it is empty.
@@ -62,14 +69,19 @@ impl Frontier {
         let collector = &mut *lock(&self.collector);
         collector.filter()?;
         let width = collector.model.objectives();
-        let is_covered = |(place, new): (usize, &[f64])| {
-            let covers =
-                |old: &[f64]| old.iter().zip(new).all(|(old, new)| old - tolerance <= *new);
-            // Both are in one order, so a row that has stayed is soon found.
-            let (earlier, later) = self.anchor.split_at((place * width).min(self.anchor.len()));
-            later.chunks(width).chain(earlier.chunks(width).rev()).any(covers)
+        let is_covered = |new: &[f64]| {
+            let row = |row: usize| &self.anchor[row * width..][..width];
+            // Rows are in the order of their first cost, and the nearest are the likeliest.
+            let (mut end, mut above) = (0, self.anchor.len() / width);
+            while end < above {
+                let middle = end.midpoint(above);
+                if row(middle)[0] - tolerance <= new[0] { end = middle + 1 } else { above = middle }
+            }
+            (0..end)
+                .rev()
+                .any(|old| row(old).iter().zip(new).all(|(old, new)| old - tolerance <= *new))
         };
-        let has_advanced = is_new || !collector.costs.chunks(width).enumerate().all(is_covered);
+        let has_advanced = is_new || !collector.costs.chunks(width).all(is_covered);
         if has_advanced {
             platform::convert(&mut self.anchor, &collector.costs, |cost| cost)?;
         }
@@ -131,6 +143,17 @@ impl Collector {
             let appended = platform::append(&mut self.costs, costs);
             self.points.truncate(self.len() * point.len());
             appended?;
+        }
+        Ok(())
+    }
+
+    fn offer_known(&mut self, points: &[f64], results: &Results) -> Result<()> {
+        let (rows, mut costs) =
+            (points.chunks(self.model.dimensions()).take(results.count()), Vec::new());
+        for (row, point) in rows.enumerate().filter(|&(row, _)| results.is_known(row)) {
+            platform::convert(&mut costs, results.values(row), |value| value)?;
+            self.model.sign(&mut costs);
+            self.offer(point, &costs, results.scores[row].violation)?;
         }
         Ok(())
     }

@@ -184,7 +184,10 @@ impl Optimizer {
         let Published { model, progress, best, history, front } = &mut *lock(&self.published);
         let (found, design) = (run.best(), holding.setup.design());
         *front = run.front().filter(|_| !found.score.has_failed());
-        if front.is_some() {
+        let is_cut_short = stop.is_some() && found.precision == run.binding.precision;
+        if is_cut_short && let Some((whole, violation)) = run.main.front_with_open_batch()? {
+            (*front, progress.violation) = (Some(whole), violation);
+        } else if front.is_some() {
             progress.violation = found.score.violation;
         } else if !found.score.has_failed() {
             platform::convert(&mut best.x, &found.x, |x| x)?;

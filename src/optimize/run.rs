@@ -114,7 +114,10 @@ impl Run {
                     Some(front) => platform::lock(&front).front()?.x,
                     None => platform::copied(&self.main.best.x)?,
                 };
-                self.polish = Some(self.new_polish(design, start)?);
+                // Only a whole front is of any use.
+                if (start.len() / self.model.dimensions()) as u64 <= limits.evaluations {
+                    self.polish = Some(self.new_polish(design, start)?);
+                }
             }
             if self
                 .polish

@@ -8,7 +8,7 @@ use zekit_strategies::Score;
 
 use super::budget::{Clock, Limits};
 use super::evaluate::{Evaluator, Points, Results};
-use super::front::Frontier;
+use super::front::{Frontier, SharedCollector};
 use super::history::History;
 use super::problem::Model;
 use super::search::{Moves, Round, Search, Slice};
@@ -238,6 +238,12 @@ impl Track {
         self.end_round(count, self.best.score, orders);
         self.read_front()?;
         self.watch_front(&orders.limits)
+    }
+
+    /// The front and its violation, if a batch is unfinished and its known points are to count.
+    pub fn front_with_open_batch(&self) -> Result<Option<(SharedCollector, f64)>> {
+        let frontier = self.frontier.as_ref().filter(|_| self.results.known > 0);
+        Ok(frontier.map(|it| it.with(&self.points, &self.results)).transpose()?.flatten())
     }
 
     fn read_front(&mut self) -> Result<()> {

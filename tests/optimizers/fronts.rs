@@ -282,6 +282,33 @@ fn nothing_feasible_nothing_valid_and_infinities_are_told_apart() {
 }
 
 #[test]
+fn a_run_that_stops_within_a_generation_keeps_its_points() {
+    for method in FRONTS {
+        let run = on_host(&mixed_declared(), method, "seconds=1000");
+        let (id, x) = ask(&run, 50).into_iter().find(|point| point.1[0] > 1.0).unwrap();
+        run.set("seconds", 0.0).and(run.tell(&[id], &mixed_values(&x), &[])).unwrap();
+        assert_eq!(
+            (run.progress().stop, run.front().unwrap().x),
+            (Some(Stop::Seconds), x.to_vec())
+        );
+    }
+}
+
+#[test]
+fn a_large_penalty_does_not_empty_the_niches() {
+    let mut problem = boxed(3, 0.0, 1.0);
+    for text in
+        ["where(x[2] > 0.6, 1e9, x[0]*x[1] + x[2])", "x[0]*(1 - x[1]) + x[2]", "1 - x[0] + x[2]"]
+    {
+        problem.add_objective(text).unwrap();
+    }
+    let aims: Vec<_> =
+        lattice(3, 12).iter().map(|row| row.iter().map(|x| x / 12.0).collect()).collect();
+    let median = median_igd(&on_host(&problem, FRONTS[1], "generations=150"), 1, &aims);
+    assert!(median < 0.01, "{median}");
+}
+
+#[test]
 fn what_needs_one_objective_is_refused() {
     let mut problem = mixed_formula();
     assert_refused(

@@ -19,7 +19,7 @@ pub const MAX_NICHE_OBJECTIVES: u32 = 32;
 /// from an axis outweighs its distance along it by the second figure.
 const NEAR_AXIS: f64 = 1e-3;
 const OFF_AXIS_WEIGHT: f64 = 1e6;
-/// A scale must be at least this share of the pool's range.
+/// A scale must be at least this share of the first front's range.
 const LEAST_SCALE: f64 = 1e-6;
 
 /// The kernels for a number of objectives, in the order of their use. Each one's first word is the
@@ -105,7 +105,7 @@ impl Niches {
             let achievement = |cost: &dyn Fn(u32) -> Val<T>| {
                 (0..self.objectives).fold(Val::<T>::of(0.0), |most, column| {
                     let [ideal, scale, worst] =
-                        [IDEAL, SCALE, POOL_WORST].map(|row| frame.load(self.at(row, column)));
+                        [IDEAL, SCALE, FRONT_WORST].map(|row| frame.load(self.at(row, column)));
                     let scale = is_finite(scale).select(
                         scale,
                         (worst - ideal).at_least(Real::of(f32::MIN_POSITIVE.into())),
@@ -150,7 +150,11 @@ impl Niches {
             let offset = |row: Val<u32>, column| {
                 frame.load(self.at(row, column)) - frame.load(self.at(IDEAL, column))
             };
-            let range = |column| offset(POOL_WORST.into(), column);
+            // The pool's range may be far larger, with a penalty for a bad point.
+            let range = |column| {
+                let [front, pool] = [FRONT_WORST, POOL_WORST].map(|row| offset(row.into(), column));
+                front.is_above(Real::of(0.0)).select(front, pool)
+            };
             trace::when(is_row, || {
                 trace::for_range(0, count, 1, |column| {
                     matrix.store(entry(row, column), offset(row + EXTREMES, column) / range(column))
@@ -181,12 +185,8 @@ impl Niches {
                     let is_sound = intercept(other).is_above(Real::of(LEAST_SCALE));
                     faults.set(is_sound.select(faults.get(), 1.into()));
                 });
-                let (range, plane) = (range(row), intercept(row).at_most(Real::of(1.0)));
-                let scale = faults
-                    .get()
-                    .equals(0.into())
-                    .select(plane * range, offset(FRONT_WORST.into(), row));
-                let scale = scale.is_above(range * Val::<T>::of(LEAST_SCALE)).select(scale, range);
+                let plane = (intercept(row) * range(row)).at_most(offset(POOL_WORST.into(), row));
+                let scale = faults.get().equals(0.into()).select(plane, range(row));
                 frame.store(
                     self.at(SCALE, row),
                     (scale.is_above(Real::of(0.0)) & is_finite(scale)).select(scale, Real::of(1.0)),
@@ -196,7 +196,8 @@ impl Niches {
     }
 
     /// Keys that sort by niche, rank and distance from the niche's line: `judged`, `ranks`, `frame`,
-    /// `directions`, `violations`, `keys`. Its second word counts the directions, of unit length.
+    /// `directions`, `violations`, `keys`. Its other words are how many directions there are, each of
+    /// unit length, and the first and the count of the members to work on.
     pub fn associate<T: Float>(self) -> Kernel {
         /// Ranks past this are not told apart within a niche.
         const RANKS: u32 = (1 << 12) - 1;
@@ -204,8 +205,10 @@ impl Niches {
             let (judged, ranks) = (Memory::<T>::buffer("judged"), Memory::<u32>::buffer("ranks"));
             let [frame, directions, violations] =
                 ["frame", "directions", "violations"].map(Memory::<T>::buffer);
-            let (keys, members, lines) = (Memory::buffer("keys"), trace::word() * 2, trace::word());
-            for_each(members, |member| {
+            let (keys, [_, lines, first, count]) =
+                (Memory::buffer("keys"), [(); 4].map(|()| trace::word()));
+            for_each(count, |place| {
+                let member = first + place;
                 let scaled = |column| {
                     let offset =
                         judged.load(self.at(member, column)) - frame.load(self.at(IDEAL, column));

@@ -17,6 +17,9 @@ use crate::{Device, Result, Workspace};
 /// The most groups in a launch. Kernels loop over whatever that leaves.
 const MOST_GROUPS: usize = 16_384;
 
+/// Multiplications in one launch that finds niches, which keeps it short on any GPU.
+const PIECE_PRODUCTS: usize = 2_000_000_000;
+
 /// The parents, and then their children.
 pub struct Pool {
     pub points: Buffer,
@@ -208,13 +211,20 @@ impl Stages {
             self.launch(recorder, 3, axes, &[judged, ranks, frame], &[])?;
             self.launch(recorder, 4, axes, &[judged, ranks, frame], &[])?;
             self.launch(recorder, 5, 1, &[frame], &[])?;
-            self.launch(
-                recorder,
-                6,
-                members,
-                &[judged, ranks, frame, directions, &pool.violations, spread],
-                &[lines as u32],
-            )?;
+            let piece = (PIECE_PRODUCTS / (lines * objectives)).max(GROUP_SIZE as usize);
+            for first in (0..members).step_by(piece) {
+                let (buffers, count) = (
+                    [judged, ranks, frame, directions, &pool.violations, spread],
+                    piece.min(members - first),
+                );
+                self.launch(
+                    recorder,
+                    6,
+                    count,
+                    &buffers,
+                    &[lines, first, count].map(|it| it as u32),
+                )?;
+            }
             sort(recorder, spread)?;
             self.launch(
                 recorder,
