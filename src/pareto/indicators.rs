@@ -83,7 +83,23 @@ impl Workspace<'_> {
             Gap::Worst => 0,
             _ => TOP_EXPONENT - finite.map(exponent_of).max().unwrap_or(0),
         };
-        let (signs, width) = (signs(objectives), objectives.count());
+        // Scaling down would lose the short distances, which matter unless a long one overflows.
+        let sets = [&*targets, &*others];
+        match self.measure_gaps(gap, sets, objectives, exponent.max(0))? {
+            f64::INFINITY if exponent < 0 => self.measure_gaps(gap, sets, objectives, exponent),
+            measure => Ok(measure),
+        }
+    }
+
+    /// Combines each target's least gap to the others, working at two to the `exponent` times their size.
+    fn measure_gaps<T: Coordinate>(
+        &self,
+        gap: Gap,
+        [targets, others]: [&[T]; 2],
+        objectives: Objectives,
+        exponent: i32,
+    ) -> Result<f64> {
+        let (signs, width, widen) = (signs(objectives), objectives.count(), Into::<f64>::into);
         let convert =
             |value: T, objective: usize| scaled(widen(value) * signs[objective], exponent);
 

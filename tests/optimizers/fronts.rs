@@ -312,9 +312,23 @@ fn a_large_penalty_does_not_empty_the_niches() {
 #[test]
 fn checkpoints_of_format_1_open_whole() {
     for (algorithm, _) in FRONTS {
-        let path = format!("{}/tests/reference/checkpoints/{algorithm}-1.safetensors", env!("CARGO_MANIFEST_DIR"));
-        let (run, whole) = (on_host(&mixed_formula(), (algorithm, ""), "generations=9"), on_host(&mixed_formula(), (algorithm, ""), "generations=9 population=20 archive=yes"));
-        if std::env::var_os("WRITE").is_some() { let it = on_host(&mixed_formula(), (algorithm, ""), "generations=5 population=20 archive=yes"); it.run().unwrap(); it.save_file(path.as_ref()).unwrap(); } //TEMP
+        let path = format!(
+            "{}/tests/reference/checkpoints/{algorithm}-1.safetensors",
+            env!("CARGO_MANIFEST_DIR")
+        );
+        let (run, whole) = (
+            on_host(&mixed_formula(), (algorithm, ""), "generations=9"),
+            on_host(&mixed_formula(), (algorithm, ""), "generations=9 population=20 archive=yes"),
+        );
+        if std::env::var_os("WRITE").is_some() {
+            let it = on_host(
+                &mixed_formula(),
+                (algorithm, ""),
+                "generations=5 population=20 archive=yes",
+            );
+            it.run().unwrap();
+            it.save_file(path.as_ref()).unwrap();
+        } //TEMP
         run.restore_file(path.as_ref()).unwrap();
         assert_eq!(run.progress().evaluations, 120);
         assert_eq!(finished(&run), finished(&whole));

@@ -29,6 +29,8 @@ pub struct Boxes<'a> {
 pub struct Corner {
     signs: Point,
     minimized: Point,
+    /// Whether large boxes are scaled down, under which the smallest volumes may vanish.
+    pub may_shrink: bool,
 }
 
 impl Corner {
@@ -43,7 +45,7 @@ impl Corner {
         }
         let signs = signs(objectives);
         let minimized = reference.iter().zip(&signs).map(|(value, sign)| value * sign).collect();
-        Ok(Self { signs, minimized })
+        Ok(Self { signs, minimized, may_shrink: true })
     }
 
     /// Whether `point` is better in every objective.
@@ -79,7 +81,7 @@ impl Corner {
         if is_unbounded {
             boxes.bound();
         }
-        boxes.rescale().map(|()| boxes)
+        boxes.rescale(self.may_shrink).map(|()| boxes)
     }
 }
 
@@ -132,13 +134,15 @@ impl Boxes<'_> {
     }
 
     /// Makes the largest box about a unit cube, if it is far from one.
-    fn rescale(&mut self) -> Result<()> {
+    fn rescale(&mut self, may_shrink: bool) -> Result<()> {
         let (width, reference) = (self.reference.len(), &self.reference[..]);
         let exponent = |(low, high): (&f64, &f64)| exponent_of(high - low);
         let size = |point: &&[f64]| point.iter().zip(reference).map(exponent).sum::<i32>();
         let Some(largest) = self.points.chunks_exact(width).max_by_key(size) else { return Ok(()) };
         let exponents: SmallVec<[i32; 16]> = largest.iter().zip(reference).map(exponent).collect();
-        if exponents.iter().map(|it| it.unsigned_abs() as usize).sum::<usize>() > SAFE_EXPONENT {
+        if exponents.iter().map(|it| it.unsigned_abs() as usize).sum::<usize>() > SAFE_EXPONENT
+            && (may_shrink || exponents.iter().sum::<i32>() <= SAFE_EXPONENT as i32)
+        {
             let values = self.points.iter_mut().chain(&mut self.reference);
             values
                 .zip(exponents.iter().cycle())

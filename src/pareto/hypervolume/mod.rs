@@ -57,7 +57,8 @@ impl Workspace<'_> {
         cancellation: Option<&Cancellation>,
         contributions: impl Into<Output<'a, f64>>,
     ) -> Result<()> {
-        let corner = Corner::new(objectives, reference)?;
+        let mut corner = Corner::new(objectives, reference)?;
+        corner.may_shrink = false;
         let points = self.fetch_points("points", points.into(), objectives)?;
         let rows = points.chunks_exact(objectives.count());
         let mut output = contributions.into().written("contributions", rows.len());

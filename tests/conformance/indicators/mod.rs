@@ -179,6 +179,23 @@ fn neither_extreme_units_nor_the_last_bit_are_lost() {
 }
 
 #[test]
+fn one_vast_number_spoils_no_small_result() {
+    let (workspace, objectives, mut found) =
+        (Workspace::new(Some(&reference())), minimized(&[0.0; 2]), [0.0; 3]);
+    let points = [1.0, 3.0, 2.0, 2.0, 3.0, 1.0];
+    workspace
+        .hypervolume_contributions(&points, objectives, &[1e200; 2], None, &mut found)
+        .unwrap();
+    assert_eq!(found, [1e200, 1.0, 1e200]);
+    let points = [1e-5, 1.0, f64::MAX, f64::MAX];
+    assert_close(
+        workspace.indicator(Indicator::Igd, &points, objectives, &[0.0, 1.0]).unwrap(),
+        1e-5,
+        1e-5,
+    );
+}
+
+#[test]
 fn threads_change_no_bit() {
     let [one, many] = [1, 5].map(|it| Workspace::new(Some(&Device::cpu(Some(it), None).unwrap())));
     for (count, width) in [(5000, 3), (600, 4), (200, 5), (40, 8)] {
