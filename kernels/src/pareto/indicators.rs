@@ -54,7 +54,6 @@ impl Gap {
     }
 
     #[inline(always)]
-    #[expect(clippy::needless_range_loop, reason = "loops over lanes vectorise best")]
     fn least_of_batch(self, targets: &[[f64; BATCH]], points: &[f64]) -> [f64; BATCH] {
         let mut least = [f64::INFINITY; BATCH];
         for point in points.chunks_exact(targets.len()) {
