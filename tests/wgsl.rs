@@ -100,6 +100,13 @@ fn nbody_kernels_are_valid() {
 }
 
 #[test]
+fn pareto_kernels_are_valid() {
+    for (name, kernel) in kernels::of_pareto(&kernels::portable_device(), "f32") {
+        validate(&name, &kernel);
+    }
+}
+
+#[test]
 fn sort_kernels_are_valid() {
     for (name, kernel) in kernels::of_sorts(&kernels::portable_device()) {
         assert!(kernel.local_bytes() <= kernels::portable_device().local_memory as usize, "{name}");

@@ -28,5 +28,12 @@ WORKLOAD("nbody", nbody_trial, "f32", 16384, 262144, 1000000,
 WORKLOAD("leapfrog", leapfrog_trial, "f32", 1000, 1000, 10000,
          "100 steps of gravity, or as --generations says")
 
+/* Pareto analysis; --input sorted is a chain, and a variant is TYPE[,front] for a single front */
+WORKLOAD("rank-2", pareto_trial, "f64 f32", 100000, 100000, 1000000, "Pareto ranks, 2 objectives")
+WORKLOAD("rank-3", pareto_trial, "f64 f32", 100000, 100000, 1000000, "in 3")
+WORKLOAD("rank-5", pareto_trial, "f64 f32", 20000, 20000, 100000, "in 5")
+WORKLOAD("rank-10", pareto_trial, "f64 f32", 20000, 20000, 100000, "in 10")
+WORKLOAD("crowding-3", pareto_trial, "f64 f32", 20000, 20000, 1000000, "within the fronts")
+
 /* The bound on whatever reads and writes each element once */
 WORKLOAD("copy", copy_trial, "u32", 1 << 24, 1 << 26, 100000000, "a plain copy, for comparison")

@@ -26,6 +26,7 @@ mod module;
 mod nbody;
 mod objective;
 mod optimizer;
+mod pareto;
 mod primitives;
 mod problem;
 mod program;

@@ -41,10 +41,26 @@ impl Objectives {
         let senses = senses.into_iter();
         let mut objectives = Self::minimized(senses.len())?;
         for (objective, sense) in senses.enumerate() {
-            let bit = u32::from(sense == Sense::Maximize) << (objective % 32);
-            objectives.maximized[objective / 32] |= bit;
+            objectives.set(objective, sense == Sense::Maximize);
         }
         Ok(objectives)
+    }
+
+    /// `count` objectives whose `senses` are all `min`, all `max`, or a list such as `min,max`.
+    pub fn parse(senses: &str, count: usize) -> Result<Self> {
+        let mut objectives = Self::minimized(count)?;
+        let words = senses.split(',').map(str::trim);
+        let given = words.clone().count();
+        require!(given == 1 || given == count, "there are {given} senses for {count} objectives");
+        for (objective, word) in words.cycle().take(count).enumerate() {
+            require!(matches!(word, "min" | "max"), "a sense is `min` or `max`, not `{word}`");
+            objectives.set(objective, word == "max");
+        }
+        Ok(objectives)
+    }
+
+    fn set(&mut self, objective: usize, is_maximized: bool) {
+        self.maximized[objective / 32] |= u32::from(is_maximized) << (objective % 32);
     }
 
     /// How many there are.

@@ -13,6 +13,7 @@ mod indicators;
 mod nbody;
 mod operations;
 mod optimizers;
+mod pareto;
 mod primitives;
 mod runtime;
 mod sort;

@@ -201,6 +201,31 @@ pub fn of_sorts(device: &Properties) -> Vec<(String, Kernel)> {
     kernels
 }
 
+/// The kernels of Pareto analysis for `device` in `f32` or `f64`, each with a name.
+pub fn of_pareto(device: &Properties, precision: &str) -> Vec<(String, Kernel)> {
+    use zekit_compiler::trace::Team;
+    use zekit_kernels::pareto::{blocks, crowding, few, find_nan, levels};
+
+    fn of<T: Float>(team: Team) -> Vec<Kernel> {
+        let sorting = [crowding::positions::<T>, crowding::shares::<T>, crowding::add::<T>];
+        sorting.map(|trace| trace(())).into_iter().chain([crowding::direct::<T>(team)]).collect()
+    }
+    let (team, is_wide) = (Team::new(device.sub_group_size), precision == "f64");
+    let mut kernels = if is_wide { of::<f64>(team) } else { of::<f32>(team) };
+    kernels.extend([find_nan, levels::keys, levels::levels].map(|trace| trace(is_wide)));
+    if few::LOCAL_BYTES <= device.local_memory {
+        kernels.push(few::kernel((is_wide, device.max_group_size.min(512))));
+    }
+    if !is_wide {
+        let plain = [levels::arrange, levels::answer, blocks::links, crowding::labels];
+        kernels.extend(plain.map(|trace| trace(())));
+        kernels.extend([false, true].map(blocks::spread));
+        kernels.push(blocks::settle(device.max_group_size.min(1024)));
+    }
+    let named = |(place, kernel): (usize, Kernel)| (format!("{}-{place}", kernel.name), kernel);
+    kernels.into_iter().enumerate().map(named).collect()
+}
+
 /// The passes of some formula kernels for `device` in `f32` or `f64`, each with a name.
 pub fn of_formulas(
     device: &Properties,

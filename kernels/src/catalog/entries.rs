@@ -9,7 +9,7 @@ use crate::distance::Layout;
 use crate::optimize::{De, Rule};
 
 /// Every kernel of the catalog.
-pub static ENTRIES: [Entry; 17] = [
+pub static ENTRIES: [Entry; 19] = [
     evaluation("fitness_eval", "The sphere function of each point.", &SPHERE),
     evaluation("rastrigin", "Rastrigin's function of each point.", &RASTRIGIN),
     evaluation("ackley", "Ackley's function of each point.", &ACKLEY),
@@ -102,6 +102,8 @@ pub static ENTRIES: [Entry; 17] = [
     super::indicators::MIN_DISTANCE,
     super::indicators::IGD_PLUS,
     super::indicators::HYPERVOLUME,
+    super::dominance::COUNTS,
+    super::dominance::MATRIX,
 ];
 
 const ROWS: &[&str] = &[COUNT, DIMENSIONS];

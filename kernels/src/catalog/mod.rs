@@ -6,6 +6,7 @@
 mod argument;
 mod covariance;
 mod distances;
+mod dominance;
 mod entries;
 mod forces;
 mod functions;
@@ -44,6 +45,7 @@ enum Body {
     Mutation,
     Covariance,
     Distance(distances::Measure),
+    Dominance(dominance::Form),
     Forces(crate::nbody::Law),
     Indicator(indicators::Indicator),
 }
@@ -64,6 +66,7 @@ impl Entry {
             Body::Mutation => updates::MUTATION_EQUATION.into(),
             Body::Covariance => covariance::EQUATION.into(),
             Body::Distance(measure) => measure.equation().into(),
+            Body::Dominance(form) => form.equation(),
             Body::Forces(law) => forces::equation(law),
             Body::Indicator(indicator) => indicator.equation().into(),
         }
@@ -88,6 +91,7 @@ impl Entry {
                 Body::Mutation => updates::mutation(&inputs),
                 Body::Covariance => covariance::update(&inputs),
                 Body::Distance(measure) => measure.trace(&inputs, sub_group_size),
+                Body::Dominance(form) => form.trace(&inputs, sub_group_size),
                 Body::Forces(law) => forces::trace(law, &inputs),
                 Body::Indicator(indicator) => indicator.trace(&inputs),
             }
@@ -154,6 +158,7 @@ impl Entry {
             Body::Indicator(_) => (size(indicators::PROBES) as u32).div_ceil(GROUP_SIZE),
             Body::Covariance => covariance::groups(dimensions),
             Body::Distance(measure) => measure.groups(count, dimensions),
+            Body::Dominance(form) => form.groups(count),
             _ => schedule::groups_for_rows(count, dimensions),
         };
         Ok(groups.max(1))
