@@ -19,6 +19,7 @@ mod float_mode;
 mod front;
 mod guard;
 mod handle;
+mod indicators;
 mod kernel;
 mod kernel_objective;
 mod logging;
