@@ -22,6 +22,11 @@ WORKLOAD("distance", distance_trial, "euclidean", 8192, 32768, 10000,
 WORKLOAD("nearest", nearest_trial, "euclidean", 8192, 32768, 100000,
          "each point's 10 nearest; a variant is METRIC[,f64][,k=N][,queries=N]")
 
+/* Hypervolumes */
+WORKLOAD("hv-3", hv_3_trial, "f64", 100000, 100000, 1000000, "exact, in 3 objectives; f32 or f64")
+WORKLOAD("hv-5", hv_5_trial, "f64", 500, 500, 10000, "exact, in 5")
+WORKLOAD("hv-approx", hv_approx_trial, "f64", 1000, 1000, 100000, "an estimate from 2^20, in 8")
+
 /* N-body */
 WORKLOAD("nbody", nbody_trial, "f32", 16384, 262144, 1000000,
          "one evaluation of gravity; variants f32, f64, repulsion-f32, energy-f64, ...")
