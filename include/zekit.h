@@ -28,6 +28,10 @@
 #define ZEKIT_H
 
 /* Generated from src/capi by `make header`. Edit that, not this. */
+#define ZEKIT_MAJOR 0
+#define ZEKIT_MINOR 1
+#define ZEKIT_PATCH 0
+
 
 #include <stddef.h>
 #include <stdint.h>
@@ -85,7 +89,7 @@ enum zekit_status
      */
     ZEKIT_NO_VALID_POINT = 10,
     /**
-     * The run was cancelled. Its best point can still be read.
+     * The call was cancelled. An optimiser's best point can still be read.
      */
     ZEKIT_CANCELLED = 11,
     /**
@@ -137,6 +141,11 @@ typedef struct zekit_buffer zekit_buffer;
 typedef struct zekit_build_options zekit_build_options;
 
 /**
+ * Lets another thread end the exact hypervolumes that are given it.
+ */
+typedef struct zekit_cancellation zekit_cancellation;
+
+/**
  * Keeps the bytes of a checkpoint, even after its optimizer is freed.
  */
 typedef struct zekit_checkpoint zekit_checkpoint;
@@ -153,6 +162,11 @@ typedef struct zekit_device zekit_device;
  * A point in a queue.
  */
 typedef struct zekit_event zekit_event;
+
+/**
+ * The points of a run that no other dominates, as they were when it was made.
+ */
+typedef struct zekit_front zekit_front;
 
 /**
  * A kernel from a module, the catalog or a formula, with the arguments of its next launch. Set
@@ -832,6 +846,214 @@ zekit_status zekit_nearest_within_buffers(zekit_workspace *workspace,
                                           size_t distances_offset);
 
 /**
+ * Says how many values a callback, a kernel or zekit_optimizer_tell gives for each point. The
+ * default is 1. For formulas, call zekit_problem_add_objective once for each instead.
+ */
+zekit_status zekit_problem_declare_objectives(zekit_problem *problem, size_t count);
+
+/**
+ * As zekit_problem_set_maximize, for the one objective at `index`.
+ */
+zekit_status zekit_problem_set_maximize_objective(zekit_problem *problem,
+                                                  size_t index,
+                                                  int32_t maximize);
+
+/**
+ * How many objectives there are.
+ */
+zekit_status zekit_problem_objective_count(const zekit_problem *problem, size_t *count);
+
+/**
+ * How many built-in problems there are.
+ */
+zekit_status zekit_builtin_count(size_t *count);
+
+/**
+ * One built-in problem's name, such as "zdt1" or "dtlz2", and its description.
+ */
+zekit_status zekit_builtin_info(size_t index, const char **name, const char **description);
+
+/**
+ * Makes a built-in problem, whose variable is "x". For `dimensions` and `objectives`, 0 means the
+ * usual number.
+ */
+zekit_status zekit_problem_new_builtin(const char *name,
+                                       size_t dimensions,
+                                       size_t objectives,
+                                       zekit_problem **problem);
+
+/**
+ * The front as of the last generation, in the order of the first objective from best to worst.
+ * With one objective it has just the best point. This works during a run too.
+ *
+ * ZEKIT_NO_VALID_POINT: there is none yet.
+ */
+zekit_status zekit_optimizer_front(const zekit_optimizer *optimizer, zekit_front **front);
+
+/**
+ * How many points a front has, and what each misses the constraints by: 0, unless no feasible
+ * point was found.
+ */
+zekit_status zekit_front_info(const zekit_front *front, size_t *count, double *violation);
+
+/**
+ * Copies out a row of coordinates and a row of objectives for each point. Either length is the
+ * count times that of a row, or 0 to leave the array out.
+ */
+zekit_status zekit_front_read(const zekit_front *front,
+                              double *x,
+                              size_t x_length,
+                              double *values,
+                              size_t values_length);
+
+/**
+ * Frees the handle.
+ */
+zekit_status zekit_front_free(zekit_front *front);
+
+/**
+ * Makes a cancellation that is not yet requested.
+ */
+zekit_status zekit_cancellation_new(zekit_cancellation **cancellation);
+
+/**
+ * Makes the calls that are given it, now or later, return ZEKIT_CANCELLED and write nothing. Any
+ * thread may call this, but a signal handler may not.
+ */
+zekit_status zekit_cancellation_request(zekit_cancellation *cancellation);
+
+/**
+ * Frees the handle. Calls that were given it go on.
+ */
+zekit_status zekit_cancellation_free(zekit_cancellation *cancellation);
+
+/**
+ * The exact volume that `count` points dominate, up to `reference`, which has a finite value for
+ * each objective. A point that is not better than it in every objective adds nothing. The points
+ * are as for zekit_pareto_ranks, and NaN is always refused. `cancellation` may be NULL.
+ *
+ * It is computed in f64 on the CPU, whatever the device. The call waits, and cannot be recorded.
+ * The time grows steeply with the objectives: see zekit_hypervolume_estimate.
+ */
+zekit_status zekit_hypervolume(zekit_workspace *workspace,
+                               const char *element_type,
+                               const char *senses,
+                               size_t objectives,
+                               const void *points,
+                               size_t count,
+                               const double *reference,
+                               const zekit_cancellation *cancellation,
+                               double *volume);
+
+/**
+ * As zekit_hypervolume, with `points` in a buffer.
+ */
+zekit_status zekit_hypervolume_buffers(zekit_workspace *workspace,
+                                       const char *element_type,
+                                       const char *senses,
+                                       size_t objectives,
+                                       const zekit_buffer *points,
+                                       size_t points_offset,
+                                       size_t count,
+                                       const double *reference,
+                                       const zekit_cancellation *cancellation,
+                                       double *volume);
+
+/**
+ * Writes what zekit_hypervolume would lose without each point. That is 0 for one that another
+ * dominates or equals, and dominated points count among those that remain.
+ */
+zekit_status zekit_hypervolume_contributions(zekit_workspace *workspace,
+                                             const char *element_type,
+                                             const char *senses,
+                                             size_t objectives,
+                                             const void *points,
+                                             size_t count,
+                                             const double *reference,
+                                             const zekit_cancellation *cancellation,
+                                             double *contributions);
+
+/**
+ * As zekit_hypervolume_contributions, with `points` and `contributions` in buffers.
+ */
+zekit_status zekit_hypervolume_contributions_buffers(zekit_workspace *workspace,
+                                                     const char *element_type,
+                                                     const char *senses,
+                                                     size_t objectives,
+                                                     const zekit_buffer *points,
+                                                     size_t points_offset,
+                                                     size_t count,
+                                                     const double *reference,
+                                                     const zekit_cancellation *cancellation,
+                                                     zekit_buffer *contributions,
+                                                     size_t contributions_offset);
+
+/**
+ * An estimate of zekit_hypervolume, and its standard error, from 1 to 4294967295 uniform `samples`
+ * of the box between `reference` and the best value of each objective. A `seed` gives the same
+ * result on every device. The call waits, and cannot be recorded.
+ */
+zekit_status zekit_hypervolume_estimate(zekit_workspace *workspace,
+                                        const char *element_type,
+                                        const char *senses,
+                                        size_t objectives,
+                                        const void *points,
+                                        size_t count,
+                                        const double *reference,
+                                        uint64_t samples,
+                                        uint64_t seed,
+                                        double *estimate,
+                                        double *standard_error);
+
+/**
+ * As zekit_hypervolume_estimate, with `points` in a buffer.
+ */
+zekit_status zekit_hypervolume_estimate_buffers(zekit_workspace *workspace,
+                                                const char *element_type,
+                                                const char *senses,
+                                                size_t objectives,
+                                                const zekit_buffer *points,
+                                                size_t points_offset,
+                                                size_t count,
+                                                const double *reference,
+                                                uint64_t samples,
+                                                uint64_t seed,
+                                                double *estimate,
+                                                double *standard_error);
+
+/**
+ * How far `count` points are from a reference set of at least one point. `indicator` is "gd",
+ * "igd", "igd_plus" or "epsilon_additive". Both sets are as for zekit_pareto_ranks, and NaN is always
+ * refused. Every device gives the same bits, in f64. The call waits, and cannot be recorded.
+ */
+zekit_status zekit_indicator(zekit_workspace *workspace,
+                             const char *element_type,
+                             const char *senses,
+                             size_t objectives,
+                             const void *points,
+                             size_t count,
+                             const void *reference_set,
+                             size_t reference_count,
+                             const char *indicator,
+                             double *value);
+
+/**
+ * As zekit_indicator, with `points` and `reference_set` in buffers.
+ */
+zekit_status zekit_indicator_buffers(zekit_workspace *workspace,
+                                     const char *element_type,
+                                     const char *senses,
+                                     size_t objectives,
+                                     const zekit_buffer *points,
+                                     size_t points_offset,
+                                     size_t count,
+                                     const zekit_buffer *reference_set,
+                                     size_t reference_set_offset,
+                                     size_t reference_count,
+                                     const char *indicator,
+                                     double *value);
+
+/**
  * Compiles an element-wise or reducing kernel from formula text, for any device. `parameters` are
  * declared as in "size n, f32 a, f32 x[n], f32 y[n]", and `formula` is then "y = a*x + y", say.
  * The sizes give each launch its shape. See docs/kernels.md.
@@ -979,7 +1201,7 @@ zekit_status zekit_kernel_free(zekit_kernel *kernel);
  * its buffers hold: "f32", "f64", or NULL unless it is a module's. zekit sets these parameters:
  *
  *   "points"       a buffer of `count` rows of `dimensions`, to read
- *   "values"       a buffer of `count`, to write; NaN says that an evaluation failed
+ *   "values"       a buffer of `count` rows of objectives, to write; NaN says that an evaluation failed
  *   "count"        an integer
  *   "dimensions"   an integer
  *   "constraints"  if any are declared, a buffer with a row of them for each point, to write
@@ -1228,7 +1450,8 @@ zekit_status zekit_problem_add_device_callback(zekit_problem *problem,
 
 /**
  * Makes an optimizer for the problem as it is now. `algorithm` is "auto", "cmaes", "lshade", "pso"
- * or "de", or NULL for the default, which is "auto". With a NULL `device`, zekit follows
+ * or "de"; for several objectives "auto", "nsga2" or "nsga3"; or NULL for the default, which is
+ * "auto". With a NULL `device`, zekit follows
  * ZEKIT_DEVICE, or else picks one by the size of the job when the run begins. An objective that is
  * a kernel or works on buffers brings its own.
  */
@@ -1370,6 +1593,118 @@ zekit_status zekit_optimizer_precision_note(const zekit_optimizer *optimizer, co
  * Frees the handle. A run in progress goes on to its end, so cancel it first.
  */
 zekit_status zekit_optimizer_free(zekit_optimizer *optimizer);
+
+/**
+ * Writes the front of each of `count` points: 0 if no other dominates it, or else one more than
+ * the highest rank among those that do. One point dominates another if it is no worse in every
+ * objective and better in one, so equal points share a rank.
+ *
+ * `points` has a row of from 1 to 256 `objectives` for each, in "f32" or "f64". `senses` is "min" or
+ * "max", or a list such as "min,max,min"; NULL means "min". Infinities are allowed, and -0 equals +0.
+ * NaN is refused, except in a buffer when the work is queued or recorded: there it counts as the
+ * worst infinity. Every device gives the same result.
+ */
+zekit_status zekit_pareto_ranks(zekit_workspace *workspace,
+                                const char *element_type,
+                                const char *senses,
+                                size_t objectives,
+                                const void *points,
+                                size_t count,
+                                uint32_t *ranks);
+
+/**
+ * As zekit_pareto_ranks, in buffers.
+ */
+zekit_status zekit_pareto_ranks_buffers(zekit_workspace *workspace,
+                                        const char *element_type,
+                                        const char *senses,
+                                        size_t objectives,
+                                        const zekit_buffer *points,
+                                        size_t points_offset,
+                                        size_t count,
+                                        zekit_buffer *ranks,
+                                        size_t ranks_offset);
+
+/**
+ * Writes 1 for each point that no other dominates, and 0 for the rest. `duplicates` says which of
+ * several equal points get a 1: "first" or "all". The other arguments are as for zekit_pareto_ranks.
+ */
+zekit_status zekit_non_dominated(zekit_workspace *workspace,
+                                 const char *element_type,
+                                 const char *senses,
+                                 size_t objectives,
+                                 const void *points,
+                                 size_t count,
+                                 const char *duplicates,
+                                 uint32_t *flags);
+
+/**
+ * As zekit_non_dominated, in buffers.
+ */
+zekit_status zekit_non_dominated_buffers(zekit_workspace *workspace,
+                                         const char *element_type,
+                                         const char *senses,
+                                         size_t objectives,
+                                         const zekit_buffer *points,
+                                         size_t points_offset,
+                                         size_t count,
+                                         const char *duplicates,
+                                         zekit_buffer *flags,
+                                         size_t flags_offset);
+
+/**
+ * Writes how many points dominate each. The arguments are as for zekit_pareto_ranks.
+ */
+zekit_status zekit_dominance_counts(zekit_workspace *workspace,
+                                    const char *element_type,
+                                    const char *senses,
+                                    size_t objectives,
+                                    const void *points,
+                                    size_t count,
+                                    uint32_t *counts);
+
+/**
+ * As zekit_dominance_counts, in buffers.
+ */
+zekit_status zekit_dominance_counts_buffers(zekit_workspace *workspace,
+                                            const char *element_type,
+                                            const char *senses,
+                                            size_t objectives,
+                                            const zekit_buffer *points,
+                                            size_t points_offset,
+                                            size_t count,
+                                            zekit_buffer *counts,
+                                            size_t counts_offset);
+
+/**
+ * Writes each point's crowding distance among those of equal rank, or among all if `ranks` is NULL.
+ * Each objective adds the gap between the point's two neighbours over the front's range: infinity
+ * at either end, and 0 if there is no range. In a front of one or two points it is infinite. It is
+ * never NaN. `distances` has the points' type, and the rest is as for zekit_pareto_ranks.
+ */
+zekit_status zekit_crowding(zekit_workspace *workspace,
+                            const char *element_type,
+                            const char *senses,
+                            size_t objectives,
+                            const void *points,
+                            size_t count,
+                            const uint32_t *ranks,
+                            void *distances);
+
+/**
+ * As zekit_crowding, in buffers.
+ */
+zekit_status zekit_crowding_buffers(zekit_workspace *workspace,
+                                    const char *element_type,
+                                    const char *senses,
+                                    size_t objectives,
+                                    const zekit_buffer *points,
+                                    size_t points_offset,
+                                    size_t count,
+                                    const zekit_buffer *ranks,
+                                    size_t ranks_offset,
+                                    zekit_buffer *distances,
+                                    size_t distances_offset);
 
 /**
  * Reduces `count` values to one `result`. `operation` is "sum", "min" or "max", whose result is an
@@ -1635,8 +1970,8 @@ zekit_status zekit_problem_set_data(zekit_problem *problem,
                                     size_t length);
 
 /**
- * Gives the objective as a formula, such as "sum(x^2 - 10*cos(2*pi*x) + 10)". It is compiled at
- * once, so add its variables and data first.
+ * Adds an objective as a formula, such as "sum(x^2 - 10*cos(2*pi*x) + 10)". It is compiled at
+ * once, so add its variables and data first. With more than one, a run gives a zekit_front.
  *
  * ZEKIT_INVALID_FORMULA: the message underlines the place.
  */

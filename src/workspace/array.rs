@@ -61,8 +61,8 @@ impl<'a, T: Pod> Input<'a, T> {
     pub(crate) fn on_host(&self) -> Option<&[T]> {
         match self.place {
             _ if self.is_empty() => Some(&[]),
-            // SAFETY: the promise of `from_raw`. No operation runs while the checks do.
             Place::Host(start) => {
+                // SAFETY: the promise of `from_raw`. No operation runs while the checks do.
                 Some(unsafe { std::slice::from_raw_parts(start.cast(), self.length) })
             }
             Place::Buffer(..) => None,

@@ -34,8 +34,8 @@ impl Workspace<'_> {
         self.settle(&mut array)?;
         match array.place {
             _ if input.is_empty() => Ok(Cow::Borrowed(&[])),
-            // SAFETY: the promise of `Input::from_raw`.
             Place::Host(start) => {
+                // SAFETY: the promise of `Input::from_raw`.
                 Ok(unsafe { std::slice::from_raw_parts(start.cast(), input.len()) }.into())
             }
             Place::Buffer(buffer, offset) => {

@@ -193,7 +193,8 @@ fn a_damaged_or_mismatched_checkpoint_is_refused_and_changes_nothing() {
     );
     refuses(&on_host(&design(), ("de", ""), "precision=f32"), &checkpoint, "`precision`");
     refuses(&on_host(&problem(RASTRIGIN, 5, -2.0, 2.0), ("de", ""), ""), &checkpoint, "variables");
-    let edits: [(fn(&mut Problem) -> zekit::Result<()>, _); 5] = [
+    type Edit = fn(&mut Problem) -> zekit::Result<()>;
+    let edits: [(Edit, _); 5] = [
         (|it| it.set_data("aim", &[0.5, -1.0, 1.6]), "aim"),
         (|it| it.set_bounds("k", &[1.0], &[8.0]), "upper"),
         (|it| it.add_constraint("k <= 7"), "constraints"),
