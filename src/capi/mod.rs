@@ -32,6 +32,7 @@ mod primitives;
 mod problem;
 mod program;
 mod queue;
+mod random;
 mod recording;
 mod slot;
 mod sort;
