@@ -230,11 +230,6 @@ fn checkpoints_of_format_1_open_whole() {
             env!("CARGO_MANIFEST_DIR")
         );
         let run = on_host(&design(), (algorithm, ""), "evaluations=20000 polish=yes");
-        if std::env::var_os("WRITE").is_some() {
-            let it = on_host(&design(), (algorithm, ""), "evaluations=600");
-            it.run().unwrap();
-            it.save_file(path.as_ref()).unwrap();
-        } //TEMP
         run.restore_file(Path::new(&path)).unwrap();
         let (saved, history) = (run.best().unwrap(), run.history());
         assert_eq!(

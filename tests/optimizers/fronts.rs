@@ -320,15 +320,6 @@ fn checkpoints_of_format_1_open_whole() {
             on_host(&mixed_formula(), (algorithm, ""), "generations=9"),
             on_host(&mixed_formula(), (algorithm, ""), "generations=9 population=20 archive=yes"),
         );
-        if std::env::var_os("WRITE").is_some() {
-            let it = on_host(
-                &mixed_formula(),
-                (algorithm, ""),
-                "generations=5 population=20 archive=yes",
-            );
-            it.run().unwrap();
-            it.save_file(path.as_ref()).unwrap();
-        } //TEMP
         run.restore_file(path.as_ref()).unwrap();
         assert_eq!(run.progress().evaluations, 120);
         assert_eq!(finished(&run), finished(&whole));
