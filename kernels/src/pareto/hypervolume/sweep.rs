@@ -86,7 +86,10 @@ impl<'a> Sweep<'a> {
             let later = if owner.slot > other.slot { owner } else { other };
             let area = twice.cover(Step { y: owner.y.max(other.y), ..later });
             let row = self.by_x[owner.slot - 1] as usize;
-            contributions[row] += area * (z - self.points[row][2]);
+            // An area that overflowed still adds nothing over no height.
+            if z > self.points[row][2] {
+                contributions[row] += area * (z - self.points[row][2]);
+            }
         };
         self.rise(|point, z| {
             let mut step = once.spanning(point.slot);
