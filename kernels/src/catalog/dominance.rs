@@ -2,7 +2,7 @@
 
 use zekit_compiler::ir::Reduction;
 use zekit_compiler::number::{Mask, Number};
-use zekit_compiler::trace::{self, Val, Var};
+use zekit_compiler::trace::{self, Team, Val, Var};
 
 use super::argument::Direction::{In, Out};
 use super::argument::{Argument, COUNT, DIMENSIONS, Inputs, Role};
@@ -54,13 +54,14 @@ impl Form {
 
     pub fn groups(self, count: u32) -> u32 {
         match self {
-            Self::Counts => schedule::groups_for_rows(count, count),
+            Self::Counts => count.div_ceil(GROUP_SIZE / Team::MAX_WIDTH),
             Self::Matrix => (count * count).div_ceil(GROUP_SIZE),
         }
     }
 
     pub(super) fn trace(self, inputs: &Inputs, sub_group_size: u32) {
         let [count, objectives] = [COUNT, DIMENSIONS].map(|name| inputs.word(name));
+        let team = Team::new(sub_group_size);
         let dominates = |pair: [Val<u32>; 2]| {
             // 1 once the first is better in something, and below 0 once it is worse.
             let verdict = Var::new(Val::from(0.0_f32));
@@ -76,14 +77,20 @@ impl Form {
             verdict.get().at_least(0.0.into())
         };
         match self {
-            Self::Counts => schedule::for_each_row(count, count, sub_group_size, |row| {
-                let total = Var::new(Val::from(0.0));
-                trace::for_range(row.team.lane(), count, row.team.width(), |rival| {
-                    total.set(total.get() + dominates([rival, row.index]));
-                });
-                let total = row.team.combine(Reduction::Sum, total.get());
-                trace::when(row.is_own & row.team.lane().equals(0.into()), || {
-                    inputs.buffer("counts").store(row.index, total);
+            Self::Counts => schedule::for_each_tile(count, GROUP_SIZE / team.width(), |first| {
+                let (point, total) = (first + team.index(), Var::new(Val::from(0.0)));
+                let is_own = point.is_below(count);
+                trace::for_range(
+                    team.lane(),
+                    is_own.select(count, 0.into()),
+                    team.width(),
+                    |rival| {
+                        total.set(total.get() + dominates([rival, point]));
+                    },
+                );
+                let total = team.combine(Reduction::Sum, total.get());
+                trace::when(is_own & team.lane().equals(0.into()), || {
+                    inputs.buffer("counts").store(point, total);
                 });
             }),
             Self::Matrix => schedule::for_each_tile(count * count, GROUP_SIZE, |first| {
