@@ -7,7 +7,7 @@ use super::buffer::zekit_buffer;
 use super::guard::guard;
 use super::status::{Outcome, zekit_status};
 use super::workspace::{Given, with_element, with_workspace, zekit_workspace};
-use crate::primitives::{Element, Prefix};
+use crate::primitives::Prefix;
 use crate::workspace::Output;
 
 #[derive(Clone, Copy)]

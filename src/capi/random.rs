@@ -7,7 +7,7 @@ use super::buffer::zekit_buffer;
 use super::guard::guard;
 use super::status::{Outcome, zekit_status};
 use super::workspace::{Given, with_element, with_workspace, zekit_workspace};
-use crate::primitives::Draws;
+use crate::primitives::{Draws, Element};
 
 /// Fills `count` values of type "f32" or "f64" uniformly from `low` up to, but not including, `high`.
 ///
