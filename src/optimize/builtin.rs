@@ -108,7 +108,8 @@ impl Builtin {
             }
             Shape::Sphere(angles) => products("1 + g", &|at| {
                 let angle = angles[at.min(1)].replace('X', &format!("x[{at}]"));
-                ["cos", "sin"].map(|function| format!("{function}({angle}*(pi/2))"))
+                // In f32 `cos(pi/2)` is negative, which would reward points far from the front.
+                [format!("max(cos({angle}*(pi/2)), 0)"), format!("sin({angle}*(pi/2))")]
             }),
             Shape::Patches => {
                 let rest =
