@@ -208,6 +208,40 @@ fn uniforms_and_normals_give_the_same_bits() {
 }
 
 #[test]
+fn a_negation_survives_a_chain_of_extremes() {
+    fn chains<N: Number>(x: &[N], [zero, minus_one]: [N; 2]) -> [N; 4] {
+        let [a, b, c] = [1, 2, 3].map(|place| zero - x[place]);
+        let [d, e, f] = [1, 2, 3].map(|place| (x[place] + x[0]) * minus_one);
+        [
+            x[0].at_least(a).at_least(b).at_least(c),
+            x[0].at_most(a).at_most(b).at_most(c),
+            x[0].at_least(d).at_least(e).at_least(f),
+            x[0].at_most(d).at_most(e).at_most(f),
+        ]
+    }
+    macro_rules! check {
+        ($integer:ty) => {{
+            let (mut random, constants): (_, [$integer; 2]) = (Random(1), [0, !0]);
+            let input: Vec<_> = (0..256).map(|_| random.bits() as $integer).collect();
+            let wrapped: Vec<_> = input.iter().copied().map(Wrapping).collect();
+            let plain = wrapped.chunks(4).flat_map(|x| chains(x, constants.map(Wrapping)));
+            let expected: Vec<_> = plain.map(|number| number.0).collect();
+            let kernel = trace::kernel("chains", GROUP, || {
+                let [input, output] = ["input", "output"].map(Memory::<$integer>::buffer);
+                let x = input.load_many(item() * 4, 4);
+                output.store_many(item() * 4, &chains(&x, constants.map(Val::from)));
+            });
+            for device in devices() {
+                let found = run(&device, kernel.clone(), 64, &input, 256);
+                assert_eq!(found, expected, "{}", label(&device));
+            }
+        }};
+    }
+    check!(u32);
+    check!(i32);
+}
+
+#[test]
 fn signed_arithmetic_wraps() {
     let edges = [0, 1, -1, 46_341, i32::MAX, i32::MIN, i32::MAX - 1, i32::MIN + 1];
     let input: Vec<i32> = edges.iter().flat_map(|&a| edges.map(|b| [a, b])).flatten().collect();

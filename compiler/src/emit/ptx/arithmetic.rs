@@ -67,6 +67,12 @@ impl Emitter<'_> {
         put!(self, "{instruction} {to}, {all};");
     }
 
+    /// Minus a 32-bit integer. CUDA 13.0 loses a plain negation when it joins two minima or maxima
+    /// into Hopper's instruction of three inputs.
+    pub(super) fn negate(&mut self, to: &str, x: &str) {
+        put!(self, "sub.u32 %low, {x}, 1;\nnot.b32 {to}, %low;");
+    }
+
     /// `Div` or `Rem` by a constant above 1. The driver would work out its reciprocal at run time.
     ///
     /// The method is Granlund and Montgomery's, from "Division by invariant integers using

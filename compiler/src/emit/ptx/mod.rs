@@ -179,6 +179,14 @@ impl Emitter<'_> {
                     (Op::Div | Op::Rem, &[_, Operand::Constant(Type::U32, divisor @ 2..)]) => {
                         self.divide(op, to, a, divisor as u32);
                     }
+                    (Op::Sub, &[Operand::Constant(Type::U32 | Type::I32, 0), _]) => {
+                        self.negate(to, &operands[1]);
+                    }
+                    (Op::Mul, &[_, Operand::Constant(Type::U32 | Type::I32, factor)])
+                        if factor as u32 == u32::MAX =>
+                    {
+                        self.negate(to, a);
+                    }
                     _ => self.compute(op, ty, to, &operands),
                 }
             }
