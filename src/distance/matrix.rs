@@ -25,9 +25,12 @@ impl<T: Coordinate> Matrix<T> {
         };
         let shape =
             |share, piece| distance::Matrix { tile: self.pairs.tile([share; 2]), layout, piece };
+        // Larger tiles load less for each pair. GPUs with narrower sub-groups lack the registers.
+        if device.sub_group_size < 32 && T::IS_DOUBLE {
+            return shape(2, 32);
+        }
         let piece =
             if shape(4, 64).local_bytes::<T>() <= device.local_memory as usize { 64 } else { 32 };
-        // Larger tiles load less for each pair. GPUs with narrower sub-groups lack the registers.
         let large = shape(8, piece);
         let is_large_better = device.sub_group_size == 32
             && !T::IS_DOUBLE

@@ -64,7 +64,8 @@ impl<T: Coordinate> Nearest<T> {
     fn shape(&self, device: &Properties) -> Search {
         let [usual, low] = [[4, 4], [1, 4]].map(|share| Search { tile: self.pairs.tile(share) });
         let fits = usual.local_bytes::<T>() <= device.local_memory as usize;
-        if fits && self.pairs.counts[0] > 32 { usual } else { low }
+        let has_registers = device.sub_group_size >= 32 || !(T::IS_DOUBLE || usual.tile.is_long);
+        if fits && has_registers && self.pairs.counts[0] > 32 { usual } else { low }
     }
 
     /// Points in a segment.

@@ -228,7 +228,7 @@ impl Track {
         self.frontier.iter().try_for_each(|it| it.witness(&self.points, &self.results))?;
         let chosen = self.search.select(self.round, &self.results)?;
         if let Some(row) = chosen.filter(|&row| self.best_row != Some(row))
-            && self.results.scores[row] == self.best.score
+            && self.results.scores.get(row) == Some(&self.best.score)
         {
             self.promote(row)?;
         }

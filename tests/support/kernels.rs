@@ -250,20 +250,26 @@ pub fn of_distances(device: &Properties, precision: &str) -> Vec<(String, Kernel
     fn of<T: Float>(device: &Properties) -> Vec<(&'static str, Kernel)> {
         let tile = |metric, share, is_long| Tile { metric, share, is_long, is_exact: false };
         let fits = |bytes| bytes <= device.local_memory as usize;
+        let is_narrow = device.sub_group_size < 32;
         let matrix = |metric, is_long, layout| {
-            let usual = Matrix { tile: tile(metric, [4, 4], is_long), layout, piece: 64 };
-            Matrix { piece: if fits(usual.local_bytes::<T>()) { 64 } else { 32 }, ..usual }
+            let share = if is_narrow && T::IS_DOUBLE { 2 } else { 4 };
+            let usual =
+                Matrix { tile: tile(metric, [share; 2], is_long), layout, piece: 16 * share };
+            Matrix { piece: if fits(usual.local_bytes::<T>()) { usual.piece } else { 32 }, ..usual }
                 .kernel::<T>()
         };
         let search = |metric, is_long| {
             let [usual, small] =
                 [[4, 4], [1, 4]].map(|share| Search { tile: tile(metric, share, is_long) });
-            if fits(usual.local_bytes::<T>()) { usual } else { small }.kernel::<T>()
+            let has_registers = !(is_narrow && (T::IS_DOUBLE || is_long));
+            if has_registers && fits(usual.local_bytes::<T>()) { usual } else { small }
+                .kernel::<T>()
         };
         vec![
             ("mirrored", matrix(Metric::Euclidean, false, Layout::Mirrored)),
             ("condensed", matrix(Metric::Cosine, true, Layout::Condensed)),
-            ("nearest", search(Metric::Euclidean, true)),
+            ("nearest", search(Metric::Euclidean, false)),
+            ("nearest-long", search(Metric::Euclidean, true)),
             (
                 "select",
                 distance::Selection { is_reversed: true, sub_group_size: device.sub_group_size }
