@@ -40,9 +40,9 @@
  * How a call ended. A number keeps its meaning for ever, and later versions may add more.
  */
 enum zekit_status
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+#ifdef __cplusplus
   : int32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
  {
     /**
      * The call succeeded.
@@ -122,11 +122,7 @@ enum zekit_status
     ZEKIT_OBJECTIVE_FAILED = 18,
 };
 #ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum zekit_status zekit_status;
-#else
 typedef int32_t zekit_status;
-#endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
 /**
@@ -1840,83 +1836,6 @@ zekit_status zekit_histogram_buffers(zekit_workspace *workspace,
                                      size_t bin_count);
 
 /**
- * Fills `count` values of type "f32" or "f64" uniformly from `low` up to, but not including, `high`.
- *
- * Value i is number `position` + i of the seed's sequence, with the same bits on every device. So
- * an array can be filled in parts, and advancing `position` by `count` gives fresh numbers.
- */
-zekit_status zekit_random_uniform(zekit_workspace *workspace,
-                                  const char *element_type,
-                                  void *values,
-                                  size_t count,
-                                  double low,
-                                  double high,
-                                  uint64_t seed,
-                                  uint64_t position);
-
-/**
- * As zekit_random_uniform, on buffers.
- */
-zekit_status zekit_random_uniform_buffers(zekit_workspace *workspace,
-                                          const char *element_type,
-                                          zekit_buffer *values,
-                                          size_t values_offset,
-                                          size_t count,
-                                          double low,
-                                          double high,
-                                          uint64_t seed,
-                                          uint64_t position);
-
-/**
- * As zekit_random_uniform, from a normal distribution.
- */
-zekit_status zekit_random_normal(zekit_workspace *workspace,
-                                 const char *element_type,
-                                 void *values,
-                                 size_t count,
-                                 double mean,
-                                 double deviation,
-                                 uint64_t seed,
-                                 uint64_t position);
-
-/**
- * As zekit_random_normal, on buffers.
- */
-zekit_status zekit_random_normal_buffers(zekit_workspace *workspace,
-                                         const char *element_type,
-                                         zekit_buffer *values,
-                                         size_t values_offset,
-                                         size_t count,
-                                         double mean,
-                                         double deviation,
-                                         uint64_t seed,
-                                         uint64_t position);
-
-/**
- * As zekit_random_uniform, for the four integer types. `range` points to two elements on the host,
- * the least and the greatest to give, or is NULL for all that the type has.
- */
-zekit_status zekit_random_integers(zekit_workspace *workspace,
-                                   const char *element_type,
-                                   void *values,
-                                   size_t count,
-                                   const void *range,
-                                   uint64_t seed,
-                                   uint64_t position);
-
-/**
- * As zekit_random_integers, on buffers.
- */
-zekit_status zekit_random_integers_buffers(zekit_workspace *workspace,
-                                           const char *element_type,
-                                           zekit_buffer *values,
-                                           size_t values_offset,
-                                           size_t count,
-                                           const void *range,
-                                           uint64_t seed,
-                                           uint64_t position);
-
-/**
  * Makes an empty problem.
  */
 zekit_status zekit_problem_new(zekit_problem **problem);
@@ -2200,6 +2119,83 @@ zekit_status zekit_event_seconds(const zekit_event *event, double *seconds);
  * Frees the handle. The work goes on.
  */
 zekit_status zekit_event_free(zekit_event *event);
+
+/**
+ * Fills `count` values of type "f32" or "f64" uniformly from `low` up to, but not including, `high`.
+ *
+ * Value i is number `position` + i of the seed's sequence, with the same bits on every device. So
+ * an array can be filled in parts, and advancing `position` by `count` gives fresh numbers.
+ */
+zekit_status zekit_random_uniform(zekit_workspace *workspace,
+                                  const char *element_type,
+                                  void *values,
+                                  size_t count,
+                                  double low,
+                                  double high,
+                                  uint64_t seed,
+                                  uint64_t position);
+
+/**
+ * As zekit_random_uniform, on buffers.
+ */
+zekit_status zekit_random_uniform_buffers(zekit_workspace *workspace,
+                                          const char *element_type,
+                                          zekit_buffer *values,
+                                          size_t values_offset,
+                                          size_t count,
+                                          double low,
+                                          double high,
+                                          uint64_t seed,
+                                          uint64_t position);
+
+/**
+ * As zekit_random_uniform, from a normal distribution.
+ */
+zekit_status zekit_random_normal(zekit_workspace *workspace,
+                                 const char *element_type,
+                                 void *values,
+                                 size_t count,
+                                 double mean,
+                                 double deviation,
+                                 uint64_t seed,
+                                 uint64_t position);
+
+/**
+ * As zekit_random_normal, on buffers.
+ */
+zekit_status zekit_random_normal_buffers(zekit_workspace *workspace,
+                                         const char *element_type,
+                                         zekit_buffer *values,
+                                         size_t values_offset,
+                                         size_t count,
+                                         double mean,
+                                         double deviation,
+                                         uint64_t seed,
+                                         uint64_t position);
+
+/**
+ * As zekit_random_uniform, for the four integer types. `range` points to two elements on the host,
+ * the least and the greatest to give, or is NULL for all that the type has.
+ */
+zekit_status zekit_random_integers(zekit_workspace *workspace,
+                                   const char *element_type,
+                                   void *values,
+                                   size_t count,
+                                   const void *range,
+                                   uint64_t seed,
+                                   uint64_t position);
+
+/**
+ * As zekit_random_integers, on buffers.
+ */
+zekit_status zekit_random_integers_buffers(zekit_workspace *workspace,
+                                           const char *element_type,
+                                           zekit_buffer *values,
+                                           size_t values_offset,
+                                           size_t count,
+                                           const void *range,
+                                           uint64_t seed,
+                                           uint64_t position);
 
 /**
  * Makes an empty recording.

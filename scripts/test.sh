@@ -269,7 +269,7 @@ suite_demo() {
   make --no-print-directory bench CFLAGS="-O2 -Wall -Wextra -Werror" \
     ARGS="first-result pso-small de-small callback --generations 3 --device cpu" >"$scratch/lines"
   programs python3
-  python3 -m json.tool --json-lines "$scratch/lines" | grep -c '"peer": "zekit"' | grep -qx 7
+  python3 -m json.tool --json-lines "$scratch/lines" | grep -c '"peer": "zekit"' | grep -qx 11
 }
 
 suite_header() {
