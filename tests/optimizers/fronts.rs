@@ -125,6 +125,15 @@ fn the_builtin_problems_are_pymoos() {
 }
 
 #[test]
+fn no_dtlz_sphere_goes_negative_at_its_corner_in_f32() {
+    for name in ["dtlz2", "dtlz3", "dtlz4", "dtlz5", "dtlz6"] {
+        let (problem, mut found) = (Problem::builtin(name, Some(5), Some(3)).unwrap(), [-1.0; 3]);
+        problem.evaluate(None, Precision::F32, &[1.0; 5], &mut found).unwrap();
+        assert!(found.iter().all(|&value| value >= 0.0), "{name}: {found:?}");
+    }
+}
+
+#[test]
 fn nsga2_is_no_worse_than_its_peers() {
     for case in cases(include_str!("../reference/nsga2.json")) {
         let aims: Vec<_> = match case["problem"].as_str() {
