@@ -115,6 +115,7 @@ constants! {
         CL_MEM_TYPE = 0x1100,
         CL_MEM_FLAGS = 0x1101,
         CL_MEM_SIZE = 0x1102,
+        CL_MEM_REFERENCE_COUNT = 0x1105,
         CL_MEM_CONTEXT = 0x1106,
         CL_MEM_ASSOCIATED_MEMOBJECT = 0x1107,
         CL_MEM_OFFSET = 0x1108,

@@ -7,8 +7,8 @@
 use std::alloc::{self, Layout};
 use std::ffi::c_void;
 use std::ptr::{NonNull, null, null_mut};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 
 use super::Context;
 use super::api::*;
@@ -16,11 +16,14 @@ use super::driver::{Kind, Owned, call, create, query};
 use super::queue::{self, enqueued};
 use crate::backend::{Allocation, Native, Placement};
 use crate::error::require;
+use crate::platform::lock;
 use crate::{Error, Result};
 
 /// Drivers work on the host's memory in place only if it starts a page and fills whole cache lines.
 const PAGE: usize = 4096;
 const CACHE_LINE: usize = 64;
+/// With so many sub-buffers, a buffer gives up those that nothing uses.
+const MOST_TAILS: usize = 16;
 
 /// The host's memory under a buffer.
 struct Pages {
@@ -51,6 +54,9 @@ unsafe extern "system" fn free_pages(_: cl_mem, pages: *mut c_void) {
 }
 
 pub struct Memory {
+    /// Its sub-buffers, by offset. Kept, since PoCL 7.1 may crash if a finishing command frees one
+    /// while another command on the buffer is enqueued.
+    tails: Mutex<Vec<(usize, Owned)>>,
     buffer: Owned,
     bytes: usize,
     /// The buffer that it is part of and where it starts there, if it is a caller's sub-buffer.
@@ -82,8 +88,8 @@ impl Memory {
     }
 
     fn of(context: &Arc<Context>, buffer: Owned, bytes: usize) -> Self {
-        let context = context.clone();
-        Self { buffer, bytes, parent: None, host: None, is_mapped: false.into(), context }
+        let (context, tails) = (context.clone(), Mutex::default());
+        Self { tails, buffer, bytes, parent: None, host: None, is_mapped: false.into(), context }
     }
 
     fn over_pages(context: &Arc<Context>, bytes: usize) -> Result<Self> {
@@ -156,6 +162,22 @@ impl Memory {
     /// The part from an aligned `offset` on, which is how a kernel is given a pointer into a
     /// buffer.
     pub fn tail(&self, offset: usize) -> Result<Owned> {
+        let mut tails = lock(&self.tails);
+        let place = match tails.iter().position(|&(start, _)| start == offset) {
+            Some(place) => place,
+            None => {
+                if tails.len() >= MOST_TAILS {
+                    tails.retain(|(_, tail)| is_shared(tail));
+                }
+                tails.push((offset, self.new_tail(offset)?));
+                tails.len() - 1
+            }
+        };
+        // SAFETY: we hold a reference.
+        unsafe { retained(&self.context, tails[place].1.handle()) }
+    }
+
+    fn new_tail(&self, offset: usize) -> Result<Owned> {
         // A sub-buffer cannot have its own. With no flags, it takes its parent's.
         let (whole, start) = self.parent.unwrap_or((self.buffer.handle(), 0));
         let region = [start + offset, self.bytes - offset];
@@ -182,6 +204,15 @@ impl Memory {
         self.is_mapped.store(false, Ordering::Release);
         Ok(event)
     }
+}
+
+/// Whether anything else holds a buffer. Letting it go is legal either way.
+fn is_shared(buffer: &Owned) -> bool {
+    // SAFETY: we hold a reference.
+    let count: Result<cl_uint> = unsafe {
+        query!(buffer.driver, clGetMemObjectInfo(buffer.handle(), CL_MEM_REFERENCE_COUNT)).value()
+    };
+    count.is_ok_and(|count| count > 1)
 }
 
 /// # Safety

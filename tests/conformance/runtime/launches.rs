@@ -48,6 +48,25 @@ fn a_buffer_argument_may_start_at_an_offset() {
 }
 
 #[test]
+fn launches_at_many_offsets_may_alternate_with_work_on_the_whole_buffer() {
+    for device in devices() {
+        let (kernel, queue) = (device.load(reverse_and_scale()).unwrap(), device.queue().unwrap());
+        let step = (device.properties().offset_alignment as usize).max(256);
+        let from = device.upload(&[5_u32; 64]).unwrap();
+        let to = device.buffer(100 * step, zekit::runtime::Placement::Device).unwrap();
+        for part in (0..100).cycle().take(300) {
+            let at = Argument::Buffer(&to, part * step);
+            let arguments = [Argument::Buffer(&from, 0), at, Argument::value(&0)];
+            queue.launch(&kernel, Grid::linear(64), &arguments).unwrap();
+            let mut found = [0_u32; 64];
+            to.read(part * step, &mut found).unwrap();
+            assert_eq!(found, [15; 64], "part {part} on {}", label(&device));
+            queue.fill((&to, 0), 100 * step, &[0]).unwrap();
+        }
+    }
+}
+
+#[test]
 fn wrong_arguments_are_refused_before_a_driver_sees_them() {
     let foreign = reference().upload(&[0_u32; 64]).unwrap();
     let foreign_kernel = foreign.device().load(reverse_and_scale()).unwrap();
