@@ -1,6 +1,7 @@
 //! NSGA-II and NSGA-III, whose population stays on the device.
 
 mod directions;
+mod gather;
 mod stages;
 
 use std::sync::Arc;
@@ -9,7 +10,7 @@ use zekit_checkpoint::Archive;
 use zekit_compiler::ir::Kernel;
 use zekit_compiler::trace::Float;
 use zekit_kernels::optimize::Control;
-use zekit_kernels::optimize::nsga::{MAX_NICHE_OBJECTIVES, Nursery, UNBORN, Variation};
+use zekit_kernels::optimize::nsga::{self, MAX_NICHE_OBJECTIVES, Nursery, UNBORN, Variation};
 use zekit_strategies::Score;
 
 use super::state::exchange_floats;
@@ -91,7 +92,12 @@ impl Breed {
 
     /// The kernels of its own that `job` would load on such a device.
     pub fn kernels(self, device: &Properties, job: Job<'_>) -> Result<Vec<Kernel>> {
-        with_float!(job.precision, T => Ok(stages::trace::<T>(device, job, self.survival, self.fuses(device, job))?.0))
+        with_float!(job.precision, T => {
+            let (mut kernels, _) =
+                stages::trace::<T>(device, job, self.survival, self.fuses(device, job))?;
+            kernels.push(nsga::gather::<T>(job.shape.dimensions, job.model.objectives() as u32));
+            Ok(kernels)
+        })
     }
 
     pub fn start(

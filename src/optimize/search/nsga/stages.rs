@@ -5,6 +5,7 @@ use zekit_compiler::trace::{Float, Team};
 use zekit_kernels::optimize::Control;
 use zekit_kernels::optimize::nsga::{self, GROUP_SIZE, Niches};
 
+use super::gather::gather;
 use super::{Breed, Survival, directions};
 use crate::optimize::evaluate::Layout;
 use crate::optimize::job::Job;
@@ -19,6 +20,11 @@ const MOST_GROUPS: usize = 16_384;
 
 /// Multiplications in one launch that finds niches, which keeps it short on any GPU.
 const PIECE_PRODUCTS: usize = 2_000_000_000;
+
+/// Groups with a work-item for each of `items`, or as many as are allowed.
+pub fn groups_for(items: usize) -> u32 {
+    items.div_ceil(GROUP_SIZE as usize).min(MOST_GROUPS) as u32
+}
 
 /// The parents, and then their children.
 pub struct Pool {
@@ -35,11 +41,7 @@ pub fn trace<T: Float>(
     is_fused: bool,
 ) -> Result<(Vec<ir::Kernel>, Option<Team>)> {
     let objectives = job.model.objectives() as u32;
-    let mut kernels = vec![
-        nsga::breed::<T>(job.shape),
-        nsga::judge::<T>(objectives),
-        nsga::gather::<T>(job.shape.dimensions, objectives),
-    ];
+    let mut kernels = vec![nsga::breed::<T>(job.shape), nsga::judge::<T>(objectives)];
     let niches = Niches { objectives, sub_group: Team::new(device.sub_group_size) };
     match survival {
         Survival::Crowding => kernels.extend([nsga::crowding_keys::<T>(), nsga::prune()]),
@@ -130,7 +132,7 @@ impl Stages {
         })
     }
 
-    /// Launches the kernel at `place` with a work-item for each of `items`, or as many as are allowed.
+    /// Launches the kernel at `place` over `items`.
     fn launch(
         &self,
         recorder: &mut Recorder,
@@ -139,10 +141,9 @@ impl Stages {
         buffers: &[&Buffer],
         words: &[u32],
     ) -> Result<()> {
-        let groups = items.div_ceil(GROUP_SIZE as usize).min(MOST_GROUPS) as u32;
         recorder.launch_groups(
             &self.kernels[place],
-            groups,
+            groups_for(items),
             buffers,
             &[&[self.sizes[0] as u32], words].concat(),
         )
@@ -177,15 +178,8 @@ impl Stages {
         recorder: &mut Recorder,
         step: u32,
     ) -> Result<()> {
-        let Self {
-            judged,
-            ranks,
-            spread,
-            keys,
-            order,
-            sizes: [population, dimensions, objectives],
-            ..
-        } = self;
+        let Self { judged, ranks, spread, keys, order, sizes: [population, _, objectives], .. } =
+            self;
         let [pool, next] = [step, step + 1].map(|step| &self.pools[step as usize % 2]);
         let (members, senses) = (2 * population, Objectives::minimized(*objectives)?);
         let sort = |recorder: &mut Recorder, keys| {
@@ -208,9 +202,9 @@ impl Stages {
                 objectives * GROUP_SIZE as usize,
                 directions.bytes() / size_of::<T>() / objectives,
             );
+            self.launch(recorder, 2, axes, &[judged, ranks, frame], &[])?;
             self.launch(recorder, 3, axes, &[judged, ranks, frame], &[])?;
-            self.launch(recorder, 4, axes, &[judged, ranks, frame], &[])?;
-            self.launch(recorder, 5, 1, &[frame], &[])?;
+            self.launch(recorder, 4, 1, &[frame], &[])?;
             let piece = (PIECE_PRODUCTS / (lines * objectives)).max(GROUP_SIZE as usize);
             for first in (0..members).step_by(piece) {
                 let (buffers, count) = (
@@ -219,7 +213,7 @@ impl Stages {
                 );
                 self.launch(
                     recorder,
-                    6,
+                    5,
                     count,
                     &buffers,
                     &[lines, first, count].map(|it| it as u32),
@@ -228,7 +222,7 @@ impl Stages {
             sort(recorder, spread)?;
             self.launch(
                 recorder,
-                7,
+                6,
                 members,
                 &[order, spread, ranks, &pool.violations, &self.control, keys],
                 &[step],
@@ -238,7 +232,7 @@ impl Stages {
                 if pass > 0 {
                     sort(recorder, keys)?;
                     let kept = population + (population >> (2 * pass));
-                    self.launch(recorder, 4, members - kept, &[order, ranks], &[kept as u32])?;
+                    self.launch(recorder, 3, members - kept, &[order, ranks], &[kept as u32])?;
                 }
                 let distances = Output::<T>::buffer(spread, 0, members);
                 self.workspace.recorded(recorder).crowding(
@@ -247,19 +241,10 @@ impl Stages {
                     ranks,
                     distances,
                 )?;
-                self.launch(recorder, 3, members, &[ranks, spread, &pool.violations, keys], &[])?;
+                self.launch(recorder, 2, members, &[ranks, spread, &pool.violations, keys], &[])?;
             }
         }
         sort(recorder, keys)?;
-        let buffers = [
-            order,
-            &pool.points,
-            &next.points,
-            &pool.costs,
-            &next.costs,
-            &pool.violations,
-            &next.violations,
-        ];
-        self.launch(recorder, 2, population * dimensions.max(objectives), &buffers, &[])
+        gather::<T>(&self.workspace.recorded(recorder), self.sizes, order, [pool, next])
     }
 }
