@@ -2,6 +2,7 @@
 
 mod directions;
 mod gather;
+mod judge;
 mod stages;
 
 use std::sync::Arc;
@@ -95,7 +96,9 @@ impl Breed {
         with_float!(job.precision, T => {
             let (mut kernels, _) =
                 stages::trace::<T>(device, job, self.survival, self.fuses(device, job))?;
-            kernels.push(nsga::gather::<T>(job.shape.dimensions, job.model.objectives() as u32));
+            let objectives = job.model.objectives() as u32;
+            kernels.push(nsga::judge::<T>(objectives));
+            kernels.push(nsga::gather::<T>(job.shape.dimensions, objectives));
             Ok(kernels)
         })
     }

@@ -6,6 +6,7 @@ use zekit_kernels::optimize::Control;
 use zekit_kernels::optimize::nsga::{self, GROUP_SIZE, Niches};
 
 use super::gather::gather;
+use super::judge::judge;
 use super::{Breed, Survival, directions};
 use crate::optimize::evaluate::Layout;
 use crate::optimize::job::Job;
@@ -41,7 +42,7 @@ pub fn trace<T: Float>(
     is_fused: bool,
 ) -> Result<(Vec<ir::Kernel>, Option<Team>)> {
     let objectives = job.model.objectives() as u32;
-    let mut kernels = vec![nsga::breed::<T>(job.shape), nsga::judge::<T>(objectives)];
+    let mut kernels = vec![nsga::breed::<T>(job.shape)];
     let niches = Niches { objectives, sub_group: Team::new(device.sub_group_size) };
     match survival {
         Survival::Crowding => kernels.extend([nsga::crowding_keys::<T>(), nsga::prune()]),
@@ -189,22 +190,16 @@ impl Stages {
                 Order::Ascending,
             )
         };
-        self.launch(
-            recorder,
-            1,
-            members * objectives,
-            &[&pool.costs, &pool.violations, judged],
-            &[],
-        )?;
+        judge::<T>(&self.workspace.recorded(recorder), self.sizes, pool, judged)?;
         self.workspace.recorded(recorder).pareto_ranks(Input::<T>::from(judged), senses, ranks)?;
         if let (Some(frame), Some(directions)) = (&self.frame, &self.directions) {
             let (axes, lines) = (
                 objectives * GROUP_SIZE as usize,
                 directions.bytes() / size_of::<T>() / objectives,
             );
+            self.launch(recorder, 1, axes, &[judged, ranks, frame], &[])?;
             self.launch(recorder, 2, axes, &[judged, ranks, frame], &[])?;
-            self.launch(recorder, 3, axes, &[judged, ranks, frame], &[])?;
-            self.launch(recorder, 4, 1, &[frame], &[])?;
+            self.launch(recorder, 3, 1, &[frame], &[])?;
             let piece = (PIECE_PRODUCTS / (lines * objectives)).max(GROUP_SIZE as usize);
             for first in (0..members).step_by(piece) {
                 let (buffers, count) = (
@@ -213,7 +208,7 @@ impl Stages {
                 );
                 self.launch(
                     recorder,
-                    5,
+                    4,
                     count,
                     &buffers,
                     &[lines, first, count].map(|it| it as u32),
@@ -222,7 +217,7 @@ impl Stages {
             sort(recorder, spread)?;
             self.launch(
                 recorder,
-                6,
+                5,
                 members,
                 &[order, spread, ranks, &pool.violations, &self.control, keys],
                 &[step],
@@ -232,7 +227,7 @@ impl Stages {
                 if pass > 0 {
                     sort(recorder, keys)?;
                     let kept = population + (population >> (2 * pass));
-                    self.launch(recorder, 3, members - kept, &[order, ranks], &[kept as u32])?;
+                    self.launch(recorder, 2, members - kept, &[order, ranks], &[kept as u32])?;
                 }
                 let distances = Output::<T>::buffer(spread, 0, members);
                 self.workspace.recorded(recorder).crowding(
@@ -241,7 +236,7 @@ impl Stages {
                     ranks,
                     distances,
                 )?;
-                self.launch(recorder, 2, members, &[ranks, spread, &pool.violations, keys], &[])?;
+                self.launch(recorder, 1, members, &[ranks, spread, &pool.violations, keys], &[])?;
             }
         }
         sort(recorder, keys)?;
