@@ -6,6 +6,7 @@
 # make install PREFIX=…         install the libraries, the header, zekit.pc and spirv/; DESTDIR stages them
 # make spirv                    regenerate the catalog's modules in spirv/, and docs/catalog.md
 # make header                   regenerate include/zekit.h
+# make bindings                 regenerate each language's raw declarations from the header
 
 PREFIX ?= /usr/local
 LIBDIR = $(PREFIX)/lib
@@ -29,7 +30,7 @@ CARGO_C := PATH="$$PATH:$(ZEKIT_TOOLS)/cargo-c/bin" cargo
 # Unlike abspath, this keeps a path with spaces whole.
 absolute = "$(if $(filter /%,$(firstword $1)),,$(CURDIR)/)$1"
 
-.PHONY: demo test check-intel bench bench-program c-programs install spirv header library cargo-c
+.PHONY: demo test check-intel bench bench-program c-programs install spirv header bindings library cargo-c
 
 demo: library
 	$(CC) $(CFLAGS) -Iinclude examples-c/minimize.c $(LINK) -o $(BIN)/minimize
@@ -73,6 +74,9 @@ header:
 	scripts/tools.sh cargo-c
 	PATH="$(ZEKIT_TOOLS)/cargo-c/bin:$$PATH" $(MAKE) install PROFILE=dev PREFIX=$(BIN)/header
 	cp $(BIN)/header/include/zekit.h include/
+
+bindings:
+	python3 bindings/generate/generate.py
 
 library:
 	@cargo rustc --locked --lib --features capi --crate-type cdylib --profile $(PROFILE)

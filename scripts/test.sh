@@ -17,7 +17,7 @@ trap 'rm -rf "$scratch"' EXIT
 prefix=$scratch/prefix
 
 usual=(rustfmt python shell c-format coefficients clippy oldest-rust rust large data intel-headers simd
-  cuda kernels catalog inspect level-zero opencl demo header symbols c c-static c-locale
+  cuda kernels catalog inspect level-zero opencl demo header declarations symbols c c-static c-locale
   c-drivers)
 
 # --- What a suite may need
@@ -280,6 +280,11 @@ suite_header() {
   cc -std=c99 -pedantic -Wall -Wextra -Werror -fsyntax-only -x c include/zekit.h
   programs c++
   c++ -std=c++11 -pedantic -Wall -Wextra -Werror -fsyntax-only -x c++ include/zekit.h
+}
+
+suite_declarations() {
+  programs python3
+  python3 bindings/generate/generate.py --check
 }
 
 suite_symbols() {
