@@ -17,6 +17,7 @@ mod pareto;
 mod primitives;
 mod runtime;
 mod sort;
+mod spiking_catalog;
 #[path = "../support/mod.rs"]
 mod support;
 mod workspace;

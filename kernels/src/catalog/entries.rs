@@ -9,7 +9,7 @@ use crate::distance::Layout;
 use crate::optimize::{De, Rule};
 
 /// Every kernel of the catalog.
-pub static ENTRIES: [Entry; 19] = [
+pub static ENTRIES: [Entry; 23] = [
     evaluation("fitness_eval", "The sphere function of each point.", &SPHERE),
     evaluation("rastrigin", "Rastrigin's function of each point.", &RASTRIGIN),
     evaluation("ackley", "Ackley's function of each point.", &ACKLEY),
@@ -104,6 +104,10 @@ pub static ENTRIES: [Entry; 19] = [
     super::indicators::HYPERVOLUME,
     super::dominance::COUNTS,
     super::dominance::MATRIX,
+    super::spiking::NEURONS,
+    super::spiking::TRACES,
+    super::spiking::PLASTICITY,
+    super::spiking::CORRELATION,
 ];
 
 const ROWS: &[&str] = &[COUNT, DIMENSIONS];

@@ -12,6 +12,7 @@ mod forces;
 mod functions;
 mod indicators;
 mod schedule;
+mod spiking;
 mod updates;
 
 pub use argument::{Argument, Direction, Role};
@@ -48,6 +49,7 @@ enum Body {
     Dominance(dominance::Form),
     Forces(crate::nbody::Law),
     Indicator(indicators::Indicator),
+    Spiking(spiking::Stage),
 }
 
 impl Entry {
@@ -69,6 +71,7 @@ impl Entry {
             Body::Dominance(form) => form.equation(),
             Body::Forces(law) => forces::equation(law),
             Body::Indicator(indicator) => indicator.equation().into(),
+            Body::Spiking(stage) => stage.equation().into(),
         }
     }
 
@@ -94,6 +97,7 @@ impl Entry {
                 Body::Dominance(form) => form.trace(&inputs, sub_group_size),
                 Body::Forces(law) => forces::trace(law, &inputs),
                 Body::Indicator(indicator) => indicator.trace(&inputs),
+                Body::Spiking(stage) => stage.trace(&inputs),
             }
         })
     }
@@ -149,17 +153,17 @@ impl Entry {
                 _ => {}
             }
         }
-        if let Body::Forces(_) = self.body {
-            return Ok(forces::groups(size(COUNT) as u32).max(1));
-        }
-        let [count, dimensions] = [COUNT, DIMENSIONS].map(|name| size(name) as u32);
+        let size = |name: &str| size(name) as u32;
+        let (count, dimensions) = (size(COUNT), || size(DIMENSIONS));
         let groups = match self.body {
-            Body::Velocity => schedule::groups_for_elements(count * dimensions),
-            Body::Indicator(_) => (size(indicators::PROBES) as u32).div_ceil(GROUP_SIZE),
-            Body::Covariance => covariance::groups(dimensions),
-            Body::Distance(measure) => measure.groups(count, dimensions),
+            Body::Velocity => schedule::groups_for_elements(count * dimensions()),
+            Body::Indicator(_) => size(indicators::PROBES).div_ceil(GROUP_SIZE),
+            Body::Covariance => covariance::groups(dimensions()),
+            Body::Distance(measure) => measure.groups(count, dimensions()),
             Body::Dominance(form) => form.groups(count),
-            _ => schedule::groups_for_rows(count, dimensions),
+            Body::Forces(_) => forces::groups(count),
+            Body::Spiking(stage) => stage.groups(size),
+            Body::Evaluation(_) | Body::Mutation => schedule::groups_for_rows(count, dimensions()),
         };
         Ok(groups.max(1))
     }
