@@ -1,12 +1,16 @@
 //! The `zekit` command.
 
+mod bar;
 mod catalog;
+mod checkpoint;
 mod compile;
 mod devices;
 mod minimize;
+mod output;
 mod pareto;
 mod plot;
 mod search;
+mod signals;
 mod table;
 mod variable;
 

@@ -67,7 +67,7 @@ struct Finding {
 
 pub fn run(arguments: &Arguments) -> Result<Report> {
     let Arguments { plot, data, search, .. } = arguments;
-    let others = [data, &search.checkpoint].into_iter().flatten().map(PathBuf::as_path);
+    let others = [data, &search.checkpoint.path].into_iter().flatten().map(PathBuf::as_path);
     let plot = plot.as_deref().map(|path| PlotFile::check(path, others)).transpose()?;
     let (problem, binding) = problem(arguments)?;
     let optimizer = search.prepare(&problem)?;

@@ -2,13 +2,13 @@
 
 mod axis;
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use plotters::prelude::*;
 use zekit::{Error, Result};
 
+use crate::output::{cannot_write, check_writable};
 use axis::Axis;
 
 const SIZE: (u32, u32) = (880, 520);
@@ -95,29 +95,13 @@ fn one_line(text: &str) -> String {
 pub struct PlotFile(PathBuf);
 
 impl PlotFile {
-    /// Makes sure, before the work and without changing it, that the file can be written and is
-    /// none of the command's `others`.
-    pub fn check<'a>(path: &Path, mut others: impl Iterator<Item = &'a Path>) -> Result<Self> {
-        let refusal = |why: String| Error::InvalidArgument(cannot_write(path, why));
+    /// See [`check_writable`].
+    pub fn check<'a>(path: &Path, others: impl Iterator<Item = &'a Path>) -> Result<Self> {
         if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
-            return Err(refusal("a plot is SVG, so its name must end in .svg".into()));
+            let why = "a plot is SVG, so its name must end in .svg";
+            return Err(Error::InvalidArgument(cannot_write(path, why)));
         }
-        let (opened, is_new) = match File::create_new(path) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-                (File::options().append(true).create(true).open(path), false)
-            }
-            created => (created, true),
-        };
-        drop(opened.map_err(|error| refusal(error.to_string()))?);
-        let own = path.canonicalize().ok();
-        let is_shared = own.is_some() && others.any(|other| other.canonicalize().ok() == own);
-        if is_new {
-            let _ = fs::remove_file(path);
-        }
-        match is_shared {
-            true => Err(refusal("another argument names the same file".into())),
-            false => Ok(Self(path.to_owned())),
-        }
+        check_writable(path, others).map(|()| Self(path.to_owned()))
     }
 
     pub fn write(&self, plot: &Plot) -> Result<()> {
@@ -125,8 +109,4 @@ impl PlotFile {
         plot.draw(&mut svg).map_err(|error| Error::Internal(error.to_string()))?;
         fs::write(&self.0, svg).map_err(|error| Error::File(cannot_write(&self.0, error)))
     }
-}
-
-fn cannot_write(path: &Path, why: impl std::fmt::Display) -> String {
-    format!("cannot write {}: {why}", path.display())
 }
