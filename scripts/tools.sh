@@ -39,6 +39,14 @@ from_debian_unstable() {
   need apt-get && scripts/intel-gpu-tools install "$1"
 }
 
+# Unpacks the packages without their dependencies, and needs no root.
+from_debian() (
+  local prefix=$1 package
+  shift
+  need apt-get && mkdir -p "$prefix" && cd "$prefix" && apt-get -qq download "$@" || exit
+  for package in *.deb; do dpkg-deb -x "$package" . && rm "$package" || exit; done
+)
+
 # provide GROUP INSTALLER PACKAGE…
 provide() {
   local prefix=$tools/$1 installer=$2
@@ -59,6 +67,9 @@ for group; do
   rust) provide rust from_conda {rust,rust-std-{wasm32-unknown-unknown,aarch64-unknown-linux-gnu}}="$oldest_rust" ;;
   cargo-c) provide cargo-c from_conda_or_source cargo-c=0.10.19 ;;
   venv) provide venv from_pypi nvidia-cuda-nvcc-cu12==12.9.86 ruff==0.17.8 mypy==2.5.0 mpmath==1.4.1 numpy==2.3.5 ;;
+  java) provide java from_conda openjdk=25 google-java-format=1.34.1 ;;
+  java-17) provide java-17 from_conda openjdk=17 ;;
+  java-libs) provide java-libs from_debian junit5 lib{apiguardian,opentest4j,opentest4j-reporting,picocli,jna}-java libjna-jni ;;
   intel) provide intel from_debian_unstable ;;
   *) echo "there is no such group" >&2 && false ;;
   esac || { echo "Could not install $group" >&2 && status=1; }

@@ -1,0 +1,69 @@
+/* Bench.java's workloads as a C program would call them. Each makes its call `repeats` times. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <zekit.h>
+
+static zekit_device *cpu;
+static zekit_buffer *buffer;
+static zekit_kernel *kernel;
+
+static void check(zekit_status status) {
+    if (status == ZEKIT_OK) return;
+    fprintf(stderr, "%s\n", zekit_last_error());
+    exit(1);
+}
+
+#define WORKLOAD(name, call)                                                                       \
+    void name(size_t repeats, void *in, void *out, size_t count) {                                 \
+        (void)in, (void)out, (void)count;                                                          \
+        while (repeats--) check(call);                                                             \
+    }
+
+static zekit_status prepare(size_t bytes) {
+    check(zekit_device_open("cpu", &cpu));
+    check(zekit_buffer_new(cpu, bytes, "shared", &buffer));
+    check(zekit_kernel_compile(cpu, "size n, f32 a, f32 x[n]", "x = a", &kernel));
+    check(zekit_kernel_set_buffer(kernel, "x", buffer, 0));
+    check(zekit_kernel_set_float(kernel, "a", 2));
+    return zekit_kernel_set_integer(kernel, "n", 1);
+}
+
+static int32_t sphere(void *unused, const double *x, size_t dimensions, double *values,
+                      size_t objectives, double *constraints, size_t constraint_count) {
+    (void)unused, (void)objectives, (void)constraints, (void)constraint_count;
+    values[0] = 0;
+    for (size_t i = 0; i < dimensions; i++) values[0] += x[i] * x[i];
+    return 0;
+}
+
+/* With no formula, the objective is a callback. */
+static zekit_status minimize(const char *formula, size_t dimensions, size_t population) {
+    zekit_problem *problem;
+    zekit_optimizer *optimizer;
+    check(zekit_problem_new(&problem));
+    check(zekit_problem_add_variable(problem, "x", dimensions, -5.12, 5.12));
+    check(formula ? zekit_problem_add_objective(problem, formula)
+                  : zekit_problem_add_point_callback(problem, 1, sphere, NULL));
+    check(zekit_optimizer_new(cpu, problem, "pso", &optimizer));
+    check(zekit_optimizer_set(optimizer, "population", (double)population));
+    check(zekit_optimizer_set(optimizer, "generations", 100));
+    check(zekit_optimizer_run(optimizer));
+    check(zekit_optimizer_free(optimizer));
+    return zekit_problem_free(problem);
+}
+
+static const double corner[] = {1, 1, 1};
+
+WORKLOAD(set_up, prepare(count))
+WORKLOAD(c_size, zekit_buffer_size(buffer, out))
+WORKLOAD(c_set, zekit_kernel_set_float(kernel, "a", 2))
+WORKLOAD(c_launch, zekit_queue_launch(NULL, kernel, NULL))
+WORKLOAD(c_write, zekit_buffer_write(buffer, 0, in, count * sizeof(float)))
+WORKLOAD(c_sum, zekit_reduce(NULL, "sum", "f32", in, count, out))
+WORKLOAD(c_scan, zekit_scan(NULL, "inclusive", "f32", in, count, out))
+WORKLOAD(c_sort, zekit_sort(NULL, "f32", in, count, "ascending"))
+WORKLOAD(c_distance, zekit_distance_matrix(NULL, "f32", "euclidean", 32, in, count / 32, out))
+WORKLOAD(c_rank, zekit_pareto_ranks(NULL, "f32", NULL, 3, in, count / 3, out))
+WORKLOAD(c_hypervolume, zekit_hypervolume(NULL, "f32", NULL, 3, in, count / 3, corner, NULL, out))
+WORKLOAD(c_pso, minimize("sum(x^2 - 10*cos(2*pi*x) + 10)", 128, count))
+WORKLOAD(c_callback, minimize(NULL, 30, count))

@@ -1,0 +1,4 @@
+/** GPU compute with nothing to install. Run with {@code --enable-native-access=zekit}. */
+module zekit {
+    exports zekit;
+}

@@ -1,0 +1,7 @@
+package zekit;
+
+/** Which way an objective is better. */
+public enum Sense {
+    MIN,
+    MAX
+}
