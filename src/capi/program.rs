@@ -69,7 +69,8 @@ impl Program {
 
     pub fn of_formula(context: Arc<Context>, parameters: &str, text: &str) -> Result<Self> {
         let kernel = FormulaKernel::new(&context.device, parameters, text)?;
-        let slots = kernel.parameters().iter().map(formula_slot).collect();
+        let declared = kernel.parameters().iter().enumerate();
+        let slots = declared.map(|(at, it)| formula_slot(it, kernel.writes(at))).collect();
         Ok(Self::new(context, Code::Formula(Box::new(kernel)), slots))
     }
 
@@ -191,10 +192,10 @@ impl Program {
     }
 }
 
-fn formula_slot(declared: &elementwise::Parameter) -> Slot {
+fn formula_slot(declared: &elementwise::Parameter, written: bool) -> Slot {
     let class = if declared.ty.is_float() { ValueClass::Float } else { ValueClass::Integer };
     let kind = match declared.is_buffer() {
-        true => ParameterKind::Buffer { written: true },
+        true => ParameterKind::Buffer { written },
         false => ParameterKind::Value { bytes: declared.ty.size() as u32, class },
     };
     let parameter = Parameter { name: Some(declared.name.clone()), kind };
