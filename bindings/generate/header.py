@@ -110,8 +110,9 @@ def read(path: Path = ROOT / "include" / "zekit.h") -> Header:
 
 
 def _as_c(text: str) -> str:
-    """Leaves out what only C++ sees, directives, and comments that document nothing."""
-    text = re.sub(r"^#ifdef __cplusplus$.*?^#endif.*?$", "", text, flags=re.M | re.S)
+    """Leaves out what only C++ and C23 see, directives, and comments that document nothing."""
+    newer = r"^#if(?:def| )[^\n]*(?:__cplusplus|__STDC_VERSION__).*?^#(?:else|endif).*?$"
+    text = re.sub(newer, "", text, flags=re.M | re.S)
     text = re.sub(r"^#.*$", "", text, flags=re.M)
     return re.sub(r"^/\*(?!\*).*?\*/", "", text, flags=re.M | re.S)
 
