@@ -103,7 +103,8 @@ suite_python() {
   "$bin/ruff" check
   "$bin/ruff" format --check
   # Folders are checked apart, since each of the peers' has a common.py.
-  find_files '*.py'
+  # The package is checked by its own suite, where what it imports is installed.
+  find_files '*.py' ':!bindings/python'
   dirname "${files[@]}" | sort -u | while read -r folder; do
     "$bin/mypy" "$folder"/*.py
   done
