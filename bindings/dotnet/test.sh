@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Installs the package outside the checkout, with no Rust on the path, and runs the quick start, the
+# tests and one round of the benchmark. Each build runs .NET's analysers and checks the format.
+#
+#   bindings/dotnet/test.sh PACKAGE
+set -euo pipefail
+(($# == 1)) || { echo "usage: $0 PACKAGE" >&2 && exit 2; }
+PATH=/usr/bin:/bin:$(dirname "$(command -v dotnet || echo /usr/bin/dotnet)")
+# shellcheck source=bindings/dotnet/common.sh
+. "$(dirname "$0")/common.sh"
+
+install_package "$1" QuickStart Tests Benchmark
+cd "$scratch"
+LC_ALL=C dotnet out/QuickStart/QuickStart.dll | diff -u QuickStart/expected.txt -
+compile "$here/../../tests/bindings/reference.c" -o reference
+./reference >reference.txt
+ZEKIT_REFERENCE=reference.txt timeout 300 dotnet out/Tests/Tests.dll
+benchmark 1 | grep -c '"ratio"'
