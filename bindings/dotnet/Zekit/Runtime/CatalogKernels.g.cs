@@ -580,3 +580,147 @@ public sealed class DominanceMatrixKernel(Device? device = null, string? path = 
     public void Run(DeviceBuffer<float> points, DeviceBuffer<float> dominates, long count, long dimensions) =>
         With(points, dominates, count, dimensions).Run();
 }
+
+/// <summary>One exact step of leaky integrate-and-fire neurons.</summary>
+/// <remarks>waits[i] = max(waits[i] - 1, 0); if that is 0, potentials[i] += (rest + inputs[i] - potentials[i])*(1 -
+/// exp(-dt/tau)), and if it is then above threshold, spikes[i] = 1, potentials[i] = reset and waits[i] =
+/// round(refractory/dt)</remarks>
+/// <param name="device">Null is the default device.</param>
+/// <param name="path">A module to load in place of zekit's own.</param>
+public sealed class NeuronUpdateKernel(Device? device = null, string? path = null)
+    : CatalogKernel("snn_neuron_update", device, path)
+{
+    /// <summary>Sets every argument of the next launch.</summary>
+    /// <param name="potentials">Each neuron's membrane potential. (f32[count], inout)</param>
+    /// <param name="waits">Steps until each is free again; 0 at the start. (f32[count], inout)</param>
+    /// <param name="inputs">Each one's current times its resistance. (f32[count], in)</param>
+    /// <param name="spikes">1 if it fired, or else 0. (f32[count], out)</param>
+    /// <param name="count">How many neurons there are. (u32, in)</param>
+    /// <param name="dt">The length of a step. (f32, in)</param>
+    /// <param name="tau">The time constant, in the same unit. (f32, in)</param>
+    /// <param name="rest">Where a potential settles without input. (f32, in)</param>
+    /// <param name="threshold">A neuron fires when it is above this. (f32, in)</param>
+    /// <param name="reset">The potential after a spike. (f32, in)</param>
+    /// <param name="refractory">The shortest time between spikes, to the nearest step. (f32, in)</param>
+    public NeuronUpdateKernel With(DeviceBuffer<float> potentials, DeviceBuffer<float> waits, DeviceBuffer<float> inputs, DeviceBuffer<float> spikes, long count, float dt, float tau, float rest, float threshold, float reset, float refractory)
+    {
+        Set(0, potentials);
+        Set(1, waits);
+        Set(2, inputs);
+        Set(3, spikes);
+        Set(4, count);
+        Set(5, dt);
+        Set(6, tau);
+        Set(7, rest);
+        Set(8, threshold);
+        Set(9, reset);
+        Set(10, refractory);
+        return this;
+    }
+
+    /// <summary>Sets every argument, launches and waits.</summary>
+    /// <inheritdoc cref="With"/>
+    public void Run(DeviceBuffer<float> potentials, DeviceBuffer<float> waits, DeviceBuffer<float> inputs, DeviceBuffer<float> spikes, long count, float dt, float tau, float rest, float threshold, float reset, float refractory) =>
+        With(potentials, waits, inputs, spikes, count, dt, tau, rest, threshold, reset, refractory).Run();
+}
+
+/// <summary>One exact step of the traces that spikes leave.</summary>
+/// <remarks>traces[i] = traces[i]*exp(-dt/tau) + spikes[i]</remarks>
+/// <param name="device">Null is the default device.</param>
+/// <param name="path">A module to load in place of zekit's own.</param>
+public sealed class StdpTraceDecayKernel(Device? device = null, string? path = null)
+    : CatalogKernel("stdp_trace_decay", device, path)
+{
+    /// <summary>Sets every argument of the next launch.</summary>
+    /// <param name="traces">Each neuron's trace. (f32[count], inout)</param>
+    /// <param name="spikes">1 if it fired in this step, or else 0. (f32[count], in)</param>
+    /// <param name="count">How many neurons there are. (u32, in)</param>
+    /// <param name="dt">The length of a step. (f32, in)</param>
+    /// <param name="tau">The time constant, in the same unit. (f32, in)</param>
+    public StdpTraceDecayKernel With(DeviceBuffer<float> traces, DeviceBuffer<float> spikes, long count, float dt, float tau)
+    {
+        Set(0, traces);
+        Set(1, spikes);
+        Set(2, count);
+        Set(3, dt);
+        Set(4, tau);
+        return this;
+    }
+
+    /// <summary>Sets every argument, launches and waits.</summary>
+    /// <inheritdoc cref="With"/>
+    public void Run(DeviceBuffer<float> traces, DeviceBuffer<float> spikes, long count, float dt, float tau) =>
+        With(traces, spikes, count, dt, tau).Run();
+}
+
+/// <summary>One step of additive STDP, from traces that include this step's spikes. Spikes in the same step count as
+/// the source's first.</summary>
+/// <remarks>if pre_spikes[i], weights[i, j] -= depression*(post_traces[j] - post_spikes[j]); then if post_spikes[j],
+/// weights[i, j] += potentiation*pre_traces[i]; each change is clipped to [lowest, highest]</remarks>
+/// <param name="device">Null is the default device.</param>
+/// <param name="path">A module to load in place of zekit's own.</param>
+public sealed class StdpKernel(Device? device = null, string? path = null)
+    : CatalogKernel("stdp_plasticity", device, path)
+{
+    /// <summary>Sets every argument of the next launch.</summary>
+    /// <param name="weights">From each source to each target. (f32[count][targets], inout)</param>
+    /// <param name="preSpikes">1 if a source fired in this step, or else 0. (f32[count], in)</param>
+    /// <param name="preTraces">The sources' traces, from `stdp_trace_decay`. (f32[count], in)</param>
+    /// <param name="postSpikes">The targets' spikes. (f32[targets], in)</param>
+    /// <param name="postTraces">The targets' traces. (f32[targets], in)</param>
+    /// <param name="count">How many sources there are. (u32, in)</param>
+    /// <param name="targets">How many targets there are. (u32, in)</param>
+    /// <param name="potentiation">The gain if a target fires just after its source. (f32, in)</param>
+    /// <param name="depression">The loss if it fires just before. (f32, in)</param>
+    /// <param name="lowest">The lower bound of a weight. (f32, in)</param>
+    /// <param name="highest">The upper bound. (f32, in)</param>
+    public StdpKernel With(DeviceBuffer<float> weights, DeviceBuffer<float> preSpikes, DeviceBuffer<float> preTraces, DeviceBuffer<float> postSpikes, DeviceBuffer<float> postTraces, long count, long targets, float potentiation, float depression, float lowest, float highest)
+    {
+        Set(0, weights);
+        Set(1, preSpikes);
+        Set(2, preTraces);
+        Set(3, postSpikes);
+        Set(4, postTraces);
+        Set(5, count);
+        Set(6, targets);
+        Set(7, potentiation);
+        Set(8, depression);
+        Set(9, lowest);
+        Set(10, highest);
+        return this;
+    }
+
+    /// <summary>Sets every argument, launches and waits.</summary>
+    /// <inheritdoc cref="With"/>
+    public void Run(DeviceBuffer<float> weights, DeviceBuffer<float> preSpikes, DeviceBuffer<float> preTraces, DeviceBuffer<float> postSpikes, DeviceBuffer<float> postTraces, long count, long targets, float potentiation, float depression, float lowest, float highest) =>
+        With(weights, preSpikes, preTraces, postSpikes, postTraces, count, targets, potentiation, depression, lowest, highest).Run();
+}
+
+/// <summary>The coincidences between every two spike trains, within a window.</summary>
+/// <remarks>coincidences[i, j] = sum(spikes[s, i]*spikes[t, j]) over abs(s - t) &lt;= window</remarks>
+/// <param name="device">Null is the default device.</param>
+/// <param name="path">A module to load in place of zekit's own.</param>
+public sealed class SnnCorrelationKernel(Device? device = null, string? path = null)
+    : CatalogKernel("snn_correlation", device, path)
+{
+    /// <summary>Sets every argument of the next launch.</summary>
+    /// <param name="spikes">Each train's spikes in each step: whole numbers. (f32[steps][count], in)</param>
+    /// <param name="coincidences">Pairs of spikes; exact up to 2^24. (f32[count][count], out)</param>
+    /// <param name="count">How many trains there are. (u32, in)</param>
+    /// <param name="steps">How long they are. (u32, in)</param>
+    /// <param name="window">The most steps between two spikes that coincide. (u32, in)</param>
+    public SnnCorrelationKernel With(DeviceBuffer<float> spikes, DeviceBuffer<float> coincidences, long count, long steps, long window)
+    {
+        Set(0, spikes);
+        Set(1, coincidences);
+        Set(2, count);
+        Set(3, steps);
+        Set(4, window);
+        return this;
+    }
+
+    /// <summary>Sets every argument, launches and waits.</summary>
+    /// <inheritdoc cref="With"/>
+    public void Run(DeviceBuffer<float> spikes, DeviceBuffer<float> coincidences, long count, long steps, long window) =>
+        With(spikes, coincidences, count, steps, window).Run();
+}
