@@ -67,6 +67,7 @@ for group; do
   rust) provide rust from_conda {rust,rust-std-{wasm32-unknown-unknown,aarch64-unknown-linux-gnu}}="$oldest_rust" ;;
   cargo-c) provide cargo-c from_conda_or_source cargo-c=0.10.19 ;;
   venv) provide venv from_pypi nvidia-cuda-nvcc-cu12==12.9.86 ruff==0.17.8 mypy==2.5.0 mpmath==1.4.1 numpy==2.3.5 ;;
+  dotnet) provide dotnet from_conda dotnet-sdk=8 ;;
   java) provide java from_conda openjdk=25 google-java-format=1.34.1 ;;
   java-17) provide java-17 from_conda openjdk=17 ;;
   java-libs) provide java-libs from_debian junit5 lib{apiguardian,opentest4j,opentest4j-reporting,picocli,jna}-java libjna-jni ;;
