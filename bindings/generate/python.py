@@ -1,6 +1,8 @@
 """Python's raw layer: for each function of the header, one that converts, calls and raises."""
 
-from header import INTEGERS, PREFIX, Function, Header, Parameter, Type
+from os.path import commonprefix
+
+from header import INTEGERS, PREFIX, Enum, Function, Header, Parameter, Type
 
 PACKAGE = "bindings/python/src/zekit"
 HAND_WRITTEN = [f"{PACKAGE}/**/*.py"]
@@ -84,17 +86,19 @@ def native(api: Header) -> str:
     return f"{PREAMBLE}\n{callbacks}{functions}"
 
 
-def status(api: Header) -> str:
-    enum = api.enums["zekit_status"]
+def enumeration(enum: Enum) -> str:
+    prefix = commonprefix([constant.name for constant in enum.constants]).rpartition("_")[0]
     constants = "".join(
-        f"    {constant.name.removeprefix(PREFIX.upper())} = {constant.value}\n"
+        f"    {constant.name.removeprefix(prefix + '_')} = {constant.value}\n"
         for constant in enum.constants
     )
-    opening = (
-        f'{BANNER}\nfrom enum import IntEnum\n\n\nclass Status(IntEnum):\n    """{enum.doc}"""'
-    )
-    return f"{opening}\n\n{constants}"
+    name = enum.name.removeprefix(PREFIX).title().replace("_", "")
+    return f'\n\nclass {name}(IntEnum):\n    """{enum.doc}"""\n\n{constants}'
+
+
+def enumerations(api: Header) -> str:
+    return f"{BANNER}\nfrom enum import IntEnum\n" + "".join(map(enumeration, api.enums.values()))
 
 
 def files(api: Header) -> dict[str, str]:
-    return {f"{PACKAGE}/_native.py": native(api), f"{PACKAGE}/_status.py": status(api)}
+    return {f"{PACKAGE}/_native.py": native(api), f"{PACKAGE}/_enums.py": enumerations(api)}

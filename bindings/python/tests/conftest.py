@@ -1,4 +1,8 @@
+import locale
 import os
+import signal
+import subprocess
+import threading
 
 import numpy as np
 import pytest
@@ -27,3 +31,35 @@ def needed():
         return os.environ[name]
 
     return variable
+
+
+@pytest.fixture
+def reference(needed):
+    """The lines that the C program prints."""
+    lines = subprocess.check_output(needed("ZEKIT_REFERENCE"), text=True).splitlines()
+    return {name: values for name, *values in map(str.split, lines)}
+
+
+@pytest.fixture(params=["C", "de_DE.UTF-8"])
+def either_locale(request, needed):
+    if request.param != "C":
+        needed("LOCPATH")
+    before = locale.setlocale(locale.LC_ALL)
+    locale.setlocale(locale.LC_ALL, request.param)
+    assert locale.str(0.5) == ("0.5" if request.param == "C" else "0,5")
+    yield
+    locale.setlocale(locale.LC_ALL, before)
+
+
+@pytest.fixture
+def ctrl_c():
+    """Requires that Ctrl-C comes out of a long call. Sending it needs the GIL."""
+
+    def interrupt(call):
+        before = signal.signal(signal.SIGINT, signal.default_int_handler)
+        threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+        with pytest.raises(KeyboardInterrupt):
+            call()
+        assert signal.signal(signal.SIGINT, before) is signal.default_int_handler
+
+    return interrupt

@@ -3,9 +3,6 @@
 import copy
 import gc
 import itertools
-import locale
-import os
-import signal
 import struct
 import subprocess
 import sys
@@ -112,13 +109,8 @@ def hard_front():
         lambda: zekit.hypervolume(hard_front(), [2] * 14),
     ],
 )
-def test_ctrl_c_ends_a_run(call):
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    # The timer can fire only if the run has released the GIL.
-    threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
-    with pytest.raises(KeyboardInterrupt):
-        call()
-    assert signal.signal(signal.SIGINT, before) is signal.default_int_handler
+def test_ctrl_c_ends_a_run(call, ctrl_c):
+    ctrl_c(call)
 
 
 def test_another_thread_reads_and_cancels_a_run():
@@ -212,24 +204,6 @@ def test_exit_is_silent_with_everything_alive():
         [sys.executable, "-c", script], cwd=Path(__file__).parent, capture_output=True
     )
     assert (ended.returncode, ended.stderr) == (0, b"")
-
-
-@pytest.fixture
-def reference(needed):
-    """The lines that the C program prints."""
-    lines = subprocess.check_output(needed("ZEKIT_REFERENCE"), text=True).splitlines()
-    return {name: values for name, *values in map(str.split, lines)}
-
-
-@pytest.fixture(params=["C", "de_DE.UTF-8"])
-def either_locale(request, needed):
-    if request.param != "C":
-        needed("LOCPATH")
-    before = locale.setlocale(locale.LC_ALL)
-    locale.setlocale(locale.LC_ALL, request.param)
-    assert locale.str(0.5) == ("0.5" if request.param == "C" else "0,5")
-    yield
-    locale.setlocale(locale.LC_ALL, before)
 
 
 @pytest.mark.usefixtures("either_locale")

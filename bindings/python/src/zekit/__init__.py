@@ -5,6 +5,7 @@ from . import nbody, random
 from ._buffer import Buffer, from_dlpack, to_device
 from ._device import Device, DeviceInfo, devices, gpu_available, missing_backends
 from ._distance import cdist, nearest, pdist
+from ._enums import Status
 from ._errors import (
     BuildError,
     BusyError,
@@ -29,7 +30,8 @@ from ._kernel import CatalogArgument, CatalogEntry, Kernel, Local, Module, Param
 from ._logging import set_log_level
 from ._minimize import minimize
 from ._objective import DeviceBatch
-from ._optimizer import Algorithm, Asked, Front, Optimizer, Option, Progress, algorithms
+from ._optimizer import Algorithm, Asked, Front, Optimizer, Progress, algorithms
+from ._options import Option
 from ._pareto import (
     Cancellation,
     Estimate,
@@ -62,7 +64,6 @@ from ._primitives import (
 from ._problem import ConstraintCounts, Problem, Variable, builtin_problems
 from ._queue import Event, Queue, Recording, default_queue, synchronize
 from ._result import OptimizeResult
-from ._status import Status
 from ._workspace import Workspace, default_workspace
 
 __version__ = native.version()

@@ -3,11 +3,16 @@
 import signal
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import nullcontext
 from types import FrameType
 from typing import Any, Self
 
+import numpy as np
+
 # Every kind of callback stops at this.
 _FAILED = -1
+_SECONDS_BETWEEN_SIGNALS = 0.1
 _SIGNALS = [
     getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGALRM") if name in dir(signal)
 ]
@@ -56,7 +61,7 @@ class Scope:
     """
 
     def __init__(
-        self, objective: Callback | None, progress: Callable[[], bool] | None = None
+        self, objective: Callback | None, progress: Callable[[Any], object] | None = None
     ) -> None:
         self.objective, self.progress = objective, progress
         self.error: BaseException | None = None
@@ -104,7 +109,33 @@ class Scope:
                 del error
 
 
-def report_progress(*_handles: int) -> bool:
+NO_SCOPE = nullcontext()
+
+
+def report_progress(*arguments: Any) -> bool:
     """The body of every progress callback. It also gives Python the chance to hear signals."""
     scope = _thread.scope
-    return scope is not None and scope.progress is not None and scope.progress()
+    if scope is None or scope.progress is None:
+        return False
+    try:
+        answer = scope.progress(arguments[-1])
+    except StopIteration:
+        return True
+    # What `write` or `print` returns, say, asks for nothing.
+    return isinstance(answer, bool | np.bool) and bool(answer)
+
+
+def interruptibly(call: Callable[[], None], cancel: Callable[[], None]) -> None:
+    """For a call that has no callback. Only the main thread hears signals, so another makes it."""
+    if threading.current_thread() is not threading.main_thread():
+        call()
+        return
+    with ThreadPoolExecutor(1) as executor:
+        try:
+            work = executor.submit(call)
+            while wait([work], _SECONDS_BETWEEN_SIGNALS).not_done:
+                pass
+        except BaseException:
+            cancel()
+            raise
+    work.result()

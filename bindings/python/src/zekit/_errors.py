@@ -1,6 +1,6 @@
 """An exception for each way in which a call can fail. Most are one of Python's own kinds too."""
 
-from ._status import Status
+from ._enums import Status
 
 
 class Error(Exception):

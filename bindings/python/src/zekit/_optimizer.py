@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from ctypes import c_char_p, c_double, c_size_t, c_uint64
 from math import nan
-from numbers import Real
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -14,24 +13,16 @@ from . import _native as native
 from ._callback import Callback, Scope, report_progress
 from ._checkpoint import Resumable
 from ._device import DeviceLike, handle_or_null
+from ._enums import Status
 from ._errors import CancelledError, InfeasibleError, NoValidPointError
 from ._handle import Handle, listing, outputs, size_of, texts
 from ._host import U64, Floats, address
 from ._objective import store
+from ._options import Option, set_option
 from ._problem import Problem
-from ._result import OptimizeResult
-from ._status import Status
+from ._result import OptimizeResult, by_name
 
 _PROGRESS = Callback(native.PROGRESS_CALLBACK, report_progress)
-
-
-class Option(NamedTuple):
-    """All in words."""
-
-    name: str
-    description: str
-    values: str
-    default: str
 
 
 class Algorithm(NamedTuple):
@@ -72,22 +63,6 @@ class Front(NamedTuple):
     x: Floats
     values: Floats
     violation: float
-
-
-def set_option(set_number: Any, set_text: Any, handle: int | None, name: str, value: Any) -> None:
-    if isinstance(value, bool | np.bool):
-        value = "yes" if value else "no"
-    elif isinstance(value, np.dtype | type):
-        value = host.type_name(np.dtype(value))
-    if isinstance(value, str):
-        set_text(handle, name, value)
-    elif isinstance(value, int | np.integer):
-        # As a float, one above 2**53 would silently become another.
-        set_text(handle, name, str(value))
-    elif isinstance(value, Real):
-        set_number(handle, name, value)
-    else:
-        raise TypeError(f"the option `{name}` cannot be a {type(value).__name__}")
 
 
 class Optimizer(Resumable):
@@ -147,16 +122,8 @@ class Optimizer(Resumable):
         `callback` gets the optimizer about ten times a second, or after each generation of a
         Python objective, and may read or save it. Returning True or raising StopIteration cancels.
         """
-
-        def progress() -> bool:
-            try:
-                answer = callback and callback(self)
-            except StopIteration:
-                return True
-            return isinstance(answer, bool | np.bool) and bool(answer)
-
         failure = None
-        with Scope(self._callback, progress):
+        with Scope(self._callback, None if callback is None else lambda _: callback(self)):
             try:
                 native.optimizer_run(self._handle)
             except (CancelledError, InfeasibleError, NoValidPointError) as error:
@@ -262,12 +229,3 @@ class Optimizer(Resumable):
             device=device,
             precision=precision,
         )
-
-
-def by_name(x: Floats, lengths: dict[str, int]) -> dict[str, Any]:
-    """Splits the last axis among the variables."""
-    found, start = {}, 0
-    for name, length in lengths.items():
-        found[name] = x[..., start][()] if length == 1 else x[..., start : start + length]
-        start += length
-    return found

@@ -4,10 +4,9 @@ Points have a row of objectives each, which are minimised unless `maximize` says
 of them, or with a list for each.
 """
 
-import threading
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
 from ctypes import byref, c_double
+from functools import partial
 from operator import index
 from typing import Any, NamedTuple, TypeAlias
 
@@ -17,14 +16,15 @@ from numpy.typing import ArrayLike
 from . import _host as host
 from . import _native as native
 from ._buffer import Buffer
+from ._callback import interruptibly
 from ._handle import Function, Handle
 from ._host import F64, U32, type_name
 from ._workspace import ABSENT, Operand, Where, beside, operation, result, rows, run, two_sets
 
 Maximize: TypeAlias = bool | Sequence[bool]
 
+# Exact hypervolumes below these sizes end too soon to be worth a thread for Ctrl-C.
 _FEW_POINTS, _BRIEF_WORK = 24, 10**7
-_SECONDS_BETWEEN_SIGNALS = 0.1
 
 
 class Cancellation(Handle):
@@ -132,33 +132,16 @@ def _exact(
     where: Where,
     found: Any,
 ) -> None:
-    """Python hears signals only on its main thread, so work that may be long goes to another."""
     on_host, on_buffers = functions
     arguments = *_described(points, maximize), _reference(ref, points)
     count, objectives = points.shape
-    is_brief = count < _FEW_POINTS or count ** min(objectives - 2, 8) < _BRIEF_WORK
-    if is_brief or threading.current_thread() is not threading.main_thread():
-        run(
-            on_host,
-            on_buffers,
-            where,
-            *arguments,
-            None if cancellation is None else cancellation._handle,
-            found,
-        )
+    if count < _FEW_POINTS or count ** min(objectives - 2, 8) < _BRIEF_WORK:
+        handle = None if cancellation is None else cancellation._handle
+        run(on_host, on_buffers, where, *arguments, handle, found)
         return
     cancellation = cancellation or Cancellation()
-    with ThreadPoolExecutor(1) as executor:
-        try:
-            work = executor.submit(
-                run, on_host, on_buffers, where, *arguments, cancellation._handle, found
-            )
-            while wait([work], _SECONDS_BETWEEN_SIGNALS).not_done:
-                pass
-        except BaseException:
-            cancellation.cancel()
-            raise
-    work.result()
+    call = partial(run, on_host, on_buffers, where, *arguments, cancellation._handle, found)
+    interruptibly(call, cancellation.cancel)
 
 
 def hypervolume(

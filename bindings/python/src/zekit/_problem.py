@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from . import _host as host
 from . import _native as native
 from . import _objective as objective
-from ._callback import Callback, Scope
+from ._callback import NO_SCOPE, Callback, Scope
 from ._device import DeviceLike, handle_or_null, opened
 from ._errors import InvalidArgumentError
 from ._handle import Handle, listing, outputs, size_of
@@ -78,7 +78,7 @@ class Problem(Handle):
             ends = (float(host.numbers(end, "the bounds")) for end in (lower, upper))
             native.problem_add_variable(self._handle, name, 1 if size is None else size, *ends)
         else:
-            lower, upper = _bounds(lower, upper, size)
+            lower, upper = paired_bounds(lower, upper, size)
             # Bounds that are refused must not leave the variable behind.
             for problem in Problem(), self:
                 native.problem_add_variable(problem._handle, name, lower.size, 0, 0)
@@ -90,7 +90,7 @@ class Problem(Handle):
 
     def set_bounds(self, name: str, lower: ArrayLike, upper: ArrayLike) -> None:
         """Changes a variable's bounds."""
-        lower, upper = _bounds(lower, upper, self._lengths().get(name))
+        lower, upper = paired_bounds(lower, upper, self._lengths().get(name))
         native.problem_set_bounds(self._handle, name, address(lower), address(upper), lower.size)
 
     def add_data(self, name: str, values: ArrayLike) -> None:
@@ -231,7 +231,7 @@ class Problem(Handle):
         points, objectives = self._points(x), self.objective_count
         values = np.empty(points.shape[:-1] + (objectives,) * (objectives > 1))
         arrays = address(points), points.size, address(values), values.size
-        with Scope(self._callback):
+        with Scope(self._callback) if self._callback else NO_SCOPE:
             function(self._handle, handle_or_null(device), precision, *arrays, *rest)
         return values[()]
 
@@ -243,7 +243,7 @@ def _vector(values: ArrayLike, name: str) -> Floats:
     return array
 
 
-def _bounds(lower: ArrayLike, upper: ArrayLike, size: int | None) -> tuple[Floats, Floats]:
+def paired_bounds(lower: ArrayLike, upper: ArrayLike, size: int | None) -> tuple[Floats, Floats]:
     lower, upper = _vector(lower, "lower"), _vector(upper, "upper")
     size = max(lower.size, upper.size) if size is None else size
     for end in lower, upper:

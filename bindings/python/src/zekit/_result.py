@@ -5,11 +5,32 @@ from typing import Any
 from ._host import Floats
 
 
-class OptimizeResult(dict[str, Any]):
-    """A dict whose keys are attributes too, as SciPy's is.
+class Result(dict[str, Any]):
+    """A dict whose keys are attributes too, as SciPy's results are."""
 
-    With several objectives, `x` and `fun` have a row for each point of the front.
-    """
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self[name]
+        except KeyError:
+            raise AttributeError(name) from None
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self[name] = value
+
+    def __dir__(self) -> list[str]:
+        return list(self)
+
+    def __repr__(self) -> str:
+        width = max(map(len, self), default=0)
+        indent = "\n" + " " * (width + 2)
+        lines = (
+            f"{key:>{width}}: " + str(value).replace("\n", indent) for key, value in self.items()
+        )
+        return "\n".join(lines)
+
+
+class OptimizeResult(Result):
+    """With several objectives, `x` and `fun` have a row for each point of the front."""
 
     x: Floats
     fun: Any
@@ -31,22 +52,11 @@ class OptimizeResult(dict[str, Any]):
     device: str | None
     precision: str | None
 
-    def __getattr__(self, name: str) -> Any:
-        try:
-            return self[name]
-        except KeyError:
-            raise AttributeError(name) from None
 
-    def __setattr__(self, name: str, value: Any) -> None:
-        self[name] = value
-
-    def __dir__(self) -> list[str]:
-        return list(self)
-
-    def __repr__(self) -> str:
-        width = max(map(len, self), default=0)
-        indent = "\n" + " " * (width + 2)
-        lines = (
-            f"{key:>{width}}: " + str(value).replace("\n", indent) for key, value in self.items()
-        )
-        return "\n".join(lines)
+def by_name(x: Floats, lengths: dict[str, int]) -> dict[str, Any]:
+    """Splits the last axis among the variables."""
+    found, start = {}, 0
+    for name, length in lengths.items():
+        found[name] = x[..., start][()] if length == 1 else x[..., start : start + length]
+        start += length
+    return found
