@@ -1,7 +1,5 @@
 """Python's raw layer: for each function of the header, one that converts, calls and raises."""
 
-from os.path import commonprefix
-
 from header import INTEGERS, PREFIX, Enum, Function, Header, Parameter, Type
 
 PACKAGE = "bindings/python/src/zekit"
@@ -87,9 +85,9 @@ def native(api: Header) -> str:
 
 
 def enumeration(enum: Enum) -> str:
-    prefix = commonprefix([constant.name for constant in enum.constants]).rpartition("_")[0]
+    prefix = enum.name.upper().rpartition("_")[0] + "_"
     constants = "".join(
-        f"    {constant.name.removeprefix(prefix + '_')} = {constant.value}\n"
+        f"    {constant.name.removeprefix(prefix)} = {constant.value}\n"
         for constant in enum.constants
     )
     name = enum.name.removeprefix(PREFIX).title().replace("_", "")

@@ -40,6 +40,7 @@ def test_operations_take_a_tensor():
 def test_read_only_memory_stays_so():
     buffer = zekit.from_dlpack(Tensor(np.broadcast_to(np.ones(4), 4)))
     assert not np.from_dlpack(buffer).flags.writeable
+    assert '"dltensor"' in repr(buffer.__dlpack__())
     for write in lambda: buffer.fill(0), lambda: zekit.sort(buffer, out=buffer):
         with pytest.raises(ValueError, match="read-only"):
             write()

@@ -240,6 +240,8 @@ class Buffer(Closing):
         copy: bool | None = None,
     ) -> Any:
         """Waits for work that writes the buffer, so that it is ready on whichever `stream`."""
+        if copy is None and self._memory.readonly and (max_version or (0, 0)) < (1, 0):
+            copy = True  # Such a consumer cannot be told to leave the memory alone.
         if dl_device == (dlpack.CPU, 0) or self.__dlpack_device__()[0] == dlpack.CPU:
             array = self.__array__(copy=copy)
             return array.__dlpack__(max_version=max_version, dl_device=dl_device)

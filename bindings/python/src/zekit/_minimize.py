@@ -126,7 +126,7 @@ def minimize(
     problem.set_maximize(maximize)
 
     with Optimizer(problem, method, device=device, **_options(settings)) as optimizer:
-        result = optimizer.run(callback and _observer(callback))
+        result = optimizer.run(None if callback is None else _observer(callback))
     if not isinstance(bounds, Mapping):
         result.variables = {"x": result.x}
     if is_shown:
