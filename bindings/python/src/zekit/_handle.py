@@ -1,6 +1,7 @@
 """Owning a C handle, and reading a function's outputs."""
 
 import os
+import sys
 from collections.abc import Callable
 from ctypes import byref, c_char_p, c_size_t, c_void_p, string_at
 from typing import Any, NoReturn, Self, TypeAlias
@@ -59,8 +60,13 @@ class Handle(Closing):
                 if _postponed:
                     _free_postponed()
 
-    def __del__(self) -> None:
-        self.close()
+    def __del__(self, is_exiting: Callable[[], bool] = sys.is_finalizing) -> None:
+        try:
+            self.close()
+        except Exception:
+            # Late in an exit, our modules have been emptied. Nothing needs freeing then.
+            if not is_exiting():
+                raise
 
 
 def _free_postponed() -> None:
