@@ -180,7 +180,7 @@ impl Driver {
             Library::load_with_flags("nvcuda.dll", LOAD_LIBRARY_SEARCH_SYSTEM32).map(Into::into)
         };
         let library = library.map_err(|_| "NVIDIA's driver is not installed".to_owned())?;
-        let driver = Self::resolve(Box::leak(Box::new(library)))
+        let driver = Self::resolve(&std::mem::ManuallyDrop::<Library>::new(library))
             .map_err(|_| "NVIDIA's driver is too old: install version 525 or later".to_owned())?;
         Ok(Box::leak(Box::new(driver)))
     }

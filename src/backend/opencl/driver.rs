@@ -66,10 +66,10 @@ impl Driver {
             use libloading::os::windows::{LOAD_LIBRARY_SEARCH_SYSTEM32, Library};
             Library::load_with_flags("OpenCL.dll", LOAD_LIBRARY_SEARCH_SYSTEM32).map(Into::into)
         };
-        let library: &Library = Box::leak(Box::new(library.map_err(|_| {
+        let library = &*std::mem::ManuallyDrop::<Library>::new(library.map_err(|_| {
             "the OpenCL loader is not installed: install it (ocl-icd-libopencl1 on Debian and \
              Ubuntu) and your device's OpenCL driver"
-        })?));
+        })?);
         Ok(Box::leak(Box::new(Self {
             core: Core::resolve(library)
                 .ok_or("the OpenCL loader is older than OpenCL 1.2: install a newer one")?,
