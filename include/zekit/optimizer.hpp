@@ -1,0 +1,269 @@
+// One algorithm searching one problem.
+#ifndef ZEKIT_OPTIMIZER_HPP
+#define ZEKIT_OPTIMIZER_HPP
+
+#include <functional>
+
+#include "problem.hpp"
+
+namespace zekit {
+
+struct Option {
+    std::string name, description, values, default_value;
+};
+
+struct Algorithm {
+    std::string name, description;
+    std::vector<Option> options;
+};
+
+inline std::vector<Algorithm> algorithms() {
+    return detail::list(detail::count(zekit_algorithm_count), [](std::size_t algorithm) {
+        const auto option = [&](std::size_t index) {
+            const char *name, *description, *values, *preset;
+            check(zekit_option_info(algorithm, index, &name, &description, &values, &preset));
+            return Option{name, description, values, preset};
+        };
+        const char *name, *description;
+        check(zekit_algorithm_info(algorithm, &name, &description));
+        return Algorithm{name, description,
+                         detail::list(detail::count(zekit_option_count, algorithm), option)};
+    });
+}
+
+/// The bytes of a saved run.
+using Checkpoint = Lease<const std::byte, zekit_checkpoint, zekit_checkpoint_free>;
+
+/// While it runs, other threads may cancel it, read it, and set its progress callback.
+class Optimizer : public Handle<zekit_optimizer, zekit_optimizer_free> {
+  public:
+    struct Best {
+        std::vector<double> x;
+        double value;
+    };
+
+    struct Solution {
+        std::vector<double> x, constraints;
+        double value, violation;
+    };
+
+    struct Front {
+        Table x, values;
+        double violation;
+    };
+
+    struct Progress {
+        std::uint64_t generations, evaluations;
+        double seconds, fraction, best;
+    };
+
+    struct State {
+        std::optional<std::string> stop, device, precision, precision_note;
+    };
+
+    struct History {
+        std::vector<std::uint64_t> evaluations;
+        std::vector<double> values;
+    };
+
+    /// With no points and no `stop`, the search is waiting for results.
+    struct Asked {
+        std::vector<std::uint64_t> ids;
+        Table points;
+        std::optional<std::string> stop;
+    };
+
+    using ProgressCallback = std::function<void(Optimizer &)>;
+
+    /// Takes the problem as it is now. Left out, the algorithm and the device are zekit's choice.
+    explicit Optimizer(const Problem &problem, const Text &algorithm = {},
+                       Optional<Device> device = {})
+        : shared_(std::make_shared<Shared>()) {
+        open(zekit_optimizer_new, device, problem.get(), algorithm);
+        shared_->remember(problem);
+    }
+
+    template <std::floating_point T> Optimizer &set(const Text &name, T value) {
+        check(zekit_optimizer_set(get(), name, static_cast<double>(value)));
+        return *this;
+    }
+    /// An integer goes as text, since a double would round a large seed.
+    template <std::integral T> Optimizer &set(const Text &name, T value) {
+        return set(name, std::to_string(value));
+    }
+    Optimizer &set(const Text &name, const Text &value) {
+        check(zekit_optimizer_set_text(get(), name, value));
+        return *this;
+    }
+    Optimizer &set_problem(const Problem &problem) {
+        check(zekit_optimizer_set_problem(get(), problem.get()));
+        shared_->remember(problem);
+        return *this;
+    }
+    /// It is called after each step, and may read, save or cancel the run. `{}` removes it.
+    Optimizer &on_progress(ProgressCallback callback) {
+        check(zekit_optimizer_set_progress_callback(get(), callback ? report : nullptr,
+                                                    shared_.get()));
+        auto next = callback ? std::make_shared<ProgressCallback>(std::move(callback)) : nullptr;
+        const std::scoped_lock lock(shared_->mutex);
+        shared_->progress.swap(next);
+        return *this;
+    }
+
+    /// A run that is cancelled or infeasible throws too. Its best point can still be read.
+    void run() {
+        check(drive([raw = get()] { return zekit_optimizer_run(raw); }));
+    }
+    /// Runs for well under a second. Gives the reason to stop, once there is one.
+    std::optional<std::string> step() {
+        const char *stop = nullptr;
+        zekit_status status = ZEKIT_OK;
+        drive([&, raw = get()] {
+            status = zekit_optimizer_step(raw, &stop);
+            return stop && std::string_view(stop) == "cancelled" ? ZEKIT_CANCELLED : status;
+        });
+        check(status);
+        return detail::nullable(stop);
+    }
+    void cancel() {
+        check(zekit_optimizer_cancel(get()));
+    }
+    void reset() {
+        check(zekit_optimizer_reset(get()));
+    }
+
+    /// Up to `capacity` points of a problem that has no objective.
+    [[nodiscard]] Asked ask(std::size_t capacity) {
+        const std::size_t dimensions = shape().dimensions;
+        const std::size_t length = detail::product(capacity, dimensions);
+        Asked asked{std::vector<std::uint64_t>(capacity), {capacity, dimensions}, {}};
+        std::size_t count;
+        asked.stop = detail::nullable(
+            detail::output<const char *>(zekit_optimizer_ask, get(), asked.ids.data(), capacity,
+                                         asked.points.flat().data(), length, &count));
+        asked.ids.resize(count);
+        asked.points.truncate(count);
+        return asked;
+    }
+    void tell(Input<std::uint64_t> ids, Input<double> values, Input<double> constraints = {}) {
+        check(zekit_optimizer_tell(get(), ids.data(), ids.size(), values.data(), values.size(),
+                                   constraints.data(), constraints.size()));
+    }
+
+    [[nodiscard]] Best best() const {
+        Best best{std::vector<double>(shape().dimensions), 0};
+        check(zekit_optimizer_best(get(), best.x.data(), best.x.size(), &best.value));
+        return best;
+    }
+    [[nodiscard]] Solution solution() const {
+        const Shape sizes = shape();
+        Solution s{std::vector<double>(sizes.dimensions), std::vector<double>(sizes.constraints), 0,
+                   0};
+        check(zekit_optimizer_solution(get(), s.x.data(), s.x.size(), s.constraints.data(),
+                                       s.constraints.size(), &s.value, &s.violation));
+        return s;
+    }
+    [[nodiscard]] Front front() const {
+        const auto raw =
+            detail::make<Handle<zekit_front, zekit_front_free>>(zekit_optimizer_front, get());
+        std::size_t count;
+        const auto violation = detail::output<double>(zekit_front_info, raw.get(), &count);
+        const Shape sizes = shape();
+        Front front{{count, sizes.dimensions}, {count, sizes.objectives}, violation};
+        const std::span x = front.x.flat(), values = front.values.flat();
+        check(zekit_front_read(raw.get(), x.data(), x.size(), values.data(), values.size()));
+        return front;
+    }
+    [[nodiscard]] History history() const {
+        std::size_t count = detail::count(zekit_optimizer_history_count, get());
+        History history{std::vector<std::uint64_t>(count), std::vector<double>(count)};
+        check(zekit_optimizer_history(get(), history.evaluations.data(), history.values.data(),
+                                      count, &count));
+        history.evaluations.resize(count);
+        history.values.resize(count);
+        return history;
+    }
+    [[nodiscard]] Progress progress() const {
+        Progress now{};
+        check(zekit_optimizer_progress(get(), &now.generations, &now.evaluations, &now.seconds,
+                                       &now.fraction, &now.best));
+        return now;
+    }
+    [[nodiscard]] State state() const {
+        const char *stop, *device, *precision, *note;
+        check(zekit_optimizer_state(get(), &stop, &device, &precision));
+        check(zekit_optimizer_precision_note(get(), &note));
+        return {detail::nullable(stop), detail::nullable(device), detail::nullable(precision),
+                detail::nullable(note)};
+    }
+
+    [[nodiscard]] Checkpoint save() const {
+        zekit_checkpoint *checkpoint;
+        const void *data;
+        const std::size_t bytes = detail::count(zekit_optimizer_save, get(), &checkpoint, &data);
+        return {checkpoint, {static_cast<const std::byte *>(data), bytes}};
+    }
+    void save_file(const std::filesystem::path &path) const {
+        check(zekit_optimizer_save_file(get(), Text(detail::utf8(path))));
+    }
+    void restore(std::span<const std::byte> bytes) {
+        check(zekit_optimizer_restore(get(), bytes.data(), bytes.size()));
+    }
+    void restore_file(const std::filesystem::path &path) {
+        check(zekit_optimizer_restore_file(get(), Text(detail::utf8(path))));
+    }
+
+  private:
+    struct Shape {
+        std::size_t dimensions, objectives, constraints;
+    };
+
+    /// What stays in place when the optimizer moves, and alive if a callback destroys it.
+    struct Shared : detail::Callback, std::enable_shared_from_this<Shared> {
+        void remember(const Problem &problem) {
+            const Shape sizes{problem.dimensions(), problem.objective_count(),
+                              problem.all_constraints()};
+            auto function = problem.objective_;
+            const std::scoped_lock lock(mutex);
+            shape = sizes;
+            objective.swap(function);
+        }
+
+        template <class T> T read(T Shared::*field) {
+            const std::scoped_lock lock(mutex);
+            return this->*field;
+        }
+
+        std::mutex mutex;
+        Shape shape{};
+        std::shared_ptr<detail::Callback> objective;
+        std::shared_ptr<ProgressCallback> progress;
+    };
+
+    Optimizer(zekit_optimizer *raw, std::shared_ptr<Shared> shared)
+        : Handle(raw, Ownership::borrowed), shared_(std::move(shared)) {
+    }
+
+    static std::int32_t report(void *user_data, zekit_optimizer *raw) noexcept {
+        auto &shared = *static_cast<Shared *>(user_data);
+        return shared.guard([&] {
+            Optimizer running(raw, shared.shared_from_this());
+            if (const auto callback = shared.read(&Shared::progress)) (*callback)(running);
+        });
+    }
+
+    template <class Call> zekit_status drive(Call call) {
+        const std::shared_ptr<Shared> shared = shared_;
+        return detail::with_callbacks(shared->read(&Shared::objective), call);
+    }
+
+    [[nodiscard]] Shape shape() const {
+        return static_cast<void>(get()), shared_->read(&Shared::shape);
+    }
+
+    std::shared_ptr<Shared> shared_;
+};
+
+} // namespace zekit
+
+#endif
