@@ -2,10 +2,13 @@
 # make test [SUITES="c header"] install the test tools and run the suites of docs/testing.md
 # make check-intel              run Intel's compiler and driver on every kernel, without a GPU
 # make bench ARGS="pso-large"   time a workload; ARGS=--help lists them
+# make bench-cpp                time zekit.hpp beside the C API
 # make c-programs               build the library, benchmark, examples and C tests into target/c
-# make install PREFIX=…         install the libraries, the header, zekit.pc and spirv/; DESTDIR stages them
+# make install PREFIX=…         install the libraries, headers, zekit.pc and the CMake package; DESTDIR stages them
+# make dist                     build this platform's release packages into dist/
 # make spirv                    regenerate the catalog's modules in spirv/, and docs/catalog.md
 # make header                   regenerate include/zekit.h
+# make abi                      record the header's ABI as the baseline
 # make bindings                 regenerate each language's raw declarations from the header
 
 PREFIX ?= /usr/local
@@ -14,23 +17,22 @@ PROFILE = release
 CFLAGS ?= -O2 -Wall -Wextra
 CARGO_TARGET_DIR ?= target
 ZEKIT_TOOLS ?= $(HOME)/.cache/zekit/tools
-export ZEKIT_TOOLS
+DIST = dist
+PACKAGES = $(patsubst bindings/%/package.sh,%,$(wildcard bindings/*/package.sh))
+export CARGO_TARGET_DIR PROFILE ZEKIT_TOOLS
 
 # Programs find the library beside themselves, so this folder can be copied to another machine.
 BIN := $(CARGO_TARGET_DIR)/c
-BUILT := $(CARGO_TARGET_DIR)/$(patsubst dev,debug,$(PROFILE))
+LIBRARIES := $(CARGO_TARGET_DIR)/libraries
 ifeq ($(shell uname),Darwin)
-LIBRARY := libzekit.dylib
 LINK := -L$(BIN) -lzekit -Wl,-rpath,@loader_path
 else
-LIBRARY := libzekit.so
 LINK := -L$(BIN) -lzekit -Wl,-rpath,'$$ORIGIN'
 endif
-CARGO_C := PATH="$$PATH:$(ZEKIT_TOOLS)/cargo-c/bin" cargo
 # Unlike abspath, this keeps a path with spaces whole.
 absolute = "$(if $(filter /%,$(firstword $1)),,$(CURDIR)/)$1"
 
-.PHONY: demo test check-intel bench bench-program c-programs install spirv header bindings library cargo-c
+.PHONY: demo test check-intel bench bench-cpp bench-program c-programs install dist spirv header abi bindings library
 
 demo: library
 	$(CC) $(CFLAGS) -Iinclude examples-c/minimize.c $(LINK) -o $(BIN)/minimize
@@ -47,6 +49,10 @@ check-intel:
 bench: bench-program
 	@$(BIN)/zekit-bench $(ARGS)
 
+bench-cpp: library
+	@$(CXX) -std=c++20 $(CFLAGS) -Iinclude benches/cpp/overhead.cpp $(LINK) -o $(BIN)/overhead
+	@$(BIN)/overhead
+
 bench-program: library
 	@$(CC) $(CFLAGS) -Iinclude benches/c/*.c $(LINK) -ldl -lm -o $(BIN)/zekit-bench
 
@@ -59,30 +65,27 @@ c-programs: bench-program
 	done
 	@install scripts/run-c-programs.sh $(BIN)
 
-install: cargo-c
-	$(CARGO_C) cinstall --frozen --package zekit --profile $(PROFILE) \
-	    --prefix $(call absolute,$(PREFIX)) --libdir $(call absolute,$(LIBDIR)) \
-	    $(if $(DESTDIR),--destdir "$(DESTDIR)")
-	install -d "$(DESTDIR)"$(call absolute,$(LIBDIR))/spirv
-	install -m 644 spirv/*.spv "$(DESTDIR)"$(call absolute,$(LIBDIR))/spirv
+install:
+	packaging/install.sh $(call absolute,$(PREFIX)) $(call absolute,$(LIBDIR)) "$(DESTDIR)"
+
+dist:
+	packaging/platform.sh "$(LIBRARIES)"
+	packaging/archive.sh "$(LIBRARIES)" "$(DIST)"
+	set -e; for package in $(PACKAGES); do \
+	    bindings/$$package/package.sh $(call absolute,$(LIBRARIES)) $(call absolute,$(DIST)); \
+	done
 
 spirv:
 	cargo run --locked --package zekit-kernels --example write_catalog -- .
 
-# The pinned cargo-c comes first here, since each cbindgen lays a header out differently.
 header:
-	scripts/tools.sh cargo-c
-	PATH="$(ZEKIT_TOOLS)/cargo-c/bin:$$PATH" $(MAKE) install PROFILE=dev PREFIX=$(BIN)/header
-	cp $(BIN)/header/include/zekit.h include/
+	header=$$(scripts/header.sh) && printf '%s\n' "$$header" >include/zekit.h
+
+abi:
+	abi/abi.sh record
 
 bindings:
 	python3 bindings/generate/generate.py
 
 library:
-	@cargo rustc --locked --lib --features capi --crate-type cdylib --profile $(PROFILE)
-	@mkdir -p $(BIN)
-	@install $(BUILT)/$(LIBRARY) $(BIN)
-
-cargo-c:
-	@command -v cargo-cinstall >/dev/null || scripts/tools.sh cargo-c
-	cargo fetch --locked
+	@packaging/library.sh $(BIN)
