@@ -11,14 +11,13 @@ export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}
 # One optimised build with debug assertions serves every script, provided that each passes
 # --workspace: other selections give the dependencies other features.
 export CARGO_PROFILE_DEV_OPT_LEVEL=2 CARGO_PROFILE_DEV_DEBUG=false CARGO_INCREMENTAL=0
-PATH=$ZEKIT_TOOLS/cargo-c/bin:$PATH
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-prefix=$scratch/prefix
+prefix=$scratch/prefix libraries=$CARGO_TARGET_DIR/libraries dist=$scratch/dist
 
-usual=(rustfmt python shell c-format coefficients clippy oldest-rust rust large data intel-headers simd
+usual=(rustfmt python shell c-format coefficients clippy oldest-rust other-systems rust large data intel-headers simd
   cuda kernels catalog inspect level-zero opencl demo header declarations symbols c c-static c-locale
-  c-drivers)
+  c-drivers abi cpp docs)
 
 # --- What a suite may need
 
@@ -59,8 +58,26 @@ find_files() {
 
 installed() {
   [[ ! -e $prefix/lib/pkgconfig/zekit.pc ]] || return 0
-  tools cargo-c
   make --no-print-directory install PREFIX="$prefix"
+}
+
+# Has `make dist` put the archive for C, and the package of each language named, in $dist. They all
+# come from the one release build, which `make demo` and `make install` share.
+packaged() {
+  local language
+  programs python3
+  [[ -d $dist ]] || make --no-print-directory dist DIST="$dist" PACKAGES=
+  for language; do
+    [[ -e $scratch/packaged-$language ]] || "bindings/$language/package.sh" "$libraries" "$dist"
+    touch "$scratch/packaged-$language"
+  done
+}
+
+# Makes de_DE.UTF-8, which has a decimal comma, available.
+german_locale() {
+  [[ -d $scratch/de_DE.UTF-8 ]] || localedef -i de_DE -f UTF-8 "$scratch/de_DE.UTF-8" ||
+    missing "needs localedef and its sources"
+  export LOCPATH=$scratch
 }
 
 cargo_test() {
@@ -119,7 +136,7 @@ suite_shell() {
 
 suite_c_format() {
   tools lint
-  find_files '*.c' '*.h' ':!include'
+  find_files '*.c' '*.h' '*.cpp' '*.hpp' ':!include/zekit.h'
   "$ZEKIT_TOOLS/lint/bin/clang-format" --dry-run --Werror "${files[@]}"
 }
 
@@ -139,6 +156,14 @@ suite_oldest_rust() {
   cargo check --locked --features capi --target wasm32-unknown-unknown
   cargo check --locked --features capi --target aarch64-unknown-linux-gnu
   cargo check --locked --workspace --features capi
+}
+
+suite_other_systems() {
+  tools rust
+  PATH=$ZEKIT_TOOLS/rust/bin:$PATH CARGO_TARGET_DIR=$CARGO_TARGET_DIR/oldest-rust
+  cargo check --locked --package zekit-c --package zekit-cli --target x86_64-pc-windows-msvc \
+    --target aarch64-apple-darwin 2>&1 | tee "$scratch/log"
+  sed -n '/^warning/p' "$scratch/log" | diff /dev/null -
 }
 
 suite_rust() {
@@ -274,8 +299,8 @@ suite_demo() {
 }
 
 suite_header() {
-  installed
-  diff -u include/zekit.h "$prefix/include/zekit.h" || { echo "Run \`make header\`." && false; }
+  tools cargo-c
+  scripts/header.sh | diff -u include/zekit.h - || { echo "Run \`make header\`." && false; }
   # cbindgen reads the whole crate, so another module's type could slip in.
   sed -n '/^typedef/{/zekit_/!p}' include/zekit.h | diff /dev/null -
   cc -std=c99 -pedantic -Wall -Wextra -Werror -fsyntax-only -x c include/zekit.h
@@ -335,8 +360,8 @@ suite_c_static() {
 }
 
 suite_c_locale() {
-  localedef -i de_DE -f UTF-8 "$scratch/de_DE.UTF-8" || missing "needs localedef and its sources"
-  LOCPATH=$scratch run_c shared tests/c/locale.c
+  german_locale
+  run_c shared tests/c/locale.c
 }
 
 suite_c_drivers() {
@@ -352,6 +377,36 @@ suite_c_drivers() {
   done
   ZEKIT_STAND_IN_FAULT=device-lost:AppendLaunchKernel:1 scripts/with-stand-in.sh pvc "$bin/test-runtime_faults" lost
   ZEKIT_STAND_IN_FAULT=hang:AppendLaunchKernel:1 scripts/with-stand-in.sh pvc "$bin/test-runtime_faults" timed-out
+}
+
+suite_abi() {
+  programs gcc abidiff abidw
+  abi/abi.sh check
+}
+
+suite_cpp() {
+  programs c++ pkg-config
+  tools cmake
+  tools clang
+  tools conda
+  german_locale
+  packaged
+  PATH=$ZEKIT_TOOLS/cmake/bin:$PATH
+  with_pocl tests/cpp/test.sh "$dist"/zekit-*-linux-*.tar.gz
+  "$ZEKIT_TOOLS/clang/bin/clang-19" -std=c++20 -Wall -Wextra -Wpedantic -Werror -fsyntax-only \
+    -Iinclude tests/cpp/*.cpp
+  cmake -S tests/cpp -B "$scratch/from-source" -DFETCH="$PWD" -DZEKIT_TARGET_DIR="$CARGO_TARGET_DIR"
+  cmake --build "$scratch/from-source" --target reference
+  "$scratch/from-source/reference"
+}
+
+suite_docs() {
+  local group
+  programs c++ pkg-config
+  for group in clang cmake conda venv; do tools "$group"; done
+  installed
+  packaged
+  with_pocl tests/docs/test.sh "$prefix" "$libraries" "$dist"
 }
 
 # --- Running them

@@ -2,7 +2,7 @@
 # Installs test and packaging tools under ${ZEKIT_TOOLS:-$HOME/.cache/zekit/tools}, a folder for each
 # group. A group that is up to date is left alone. Fails if any group could not be installed.
 #
-#   scripts/tools.sh [conda] [clang] [lint] [rust] [cargo-c] [venv] [intel]      default: all of them
+#   scripts/tools.sh [conda] [clang] [lint] [rust] [cargo-c] [cmake] [venv] [intel]      default: all of them
 # shellcheck disable=SC2329 # Installers are called by name.
 set -uo pipefail
 cd "$(dirname "$0")/.." || exit
@@ -56,7 +56,7 @@ provide() {
   "$installer" "$prefix" "$@" && echo "$*" >"$prefix/.installed"
 }
 
-(($#)) || set -- conda clang lint rust cargo-c venv intel
+(($#)) || set -- conda clang lint rust cargo-c cmake venv intel
 mkdir -p "$tools" || exit
 status=0
 for group; do
@@ -64,13 +64,14 @@ for group; do
   conda) provide conda from_conda spirv-tools level-zero=1.33.1 pocl-cpu=7.1 ;;
   clang) provide clang from_conda clang-19=19.1.7 llvm-spirv-19 ;;
   lint) provide lint from_conda shellcheck=0.11 clang-format=21 actionlint=1.7 ;;
-  rust) provide rust from_conda {rust,rust-std-{wasm32-unknown-unknown,aarch64-unknown-linux-gnu}}="$oldest_rust" ;;
+  rust) provide rust from_conda {rust,rust-std-{wasm32-unknown-unknown,aarch64-{unknown-linux-gnu,apple-darwin},x86_64-pc-windows-msvc}}="$oldest_rust" ;;
   cargo-c) provide cargo-c from_conda_or_source cargo-c=0.10.19 ;;
-  venv) provide venv from_pypi nvidia-cuda-nvcc-cu12==12.9.86 ruff==0.17.8 mypy==2.5.0 mpmath==1.4.1 numpy==2.3.5 ;;
   dotnet) provide dotnet from_conda dotnet-sdk=8 ;;
   java) provide java from_conda openjdk=25 google-java-format=1.34.1 ;;
   java-17) provide java-17 from_conda openjdk=17 ;;
   java-libs) provide java-libs from_debian junit5 lib{apiguardian,opentest4j,opentest4j-reporting,picocli,jna}-java libjna-jni ;;
+  cmake) provide cmake from_conda cmake=4 ;;
+  venv) provide venv from_pypi nvidia-cuda-nvcc-cu12==12.9.86 ruff==0.17.8 mypy==2.5.0 mpmath==1.4.1 numpy==2.3.5 safetensors==0.8.0 ;;
   intel) provide intel from_debian_unstable ;;
   *) echo "there is no such group" >&2 && false ;;
   esac || { echo "Could not install $group" >&2 && status=1; }
