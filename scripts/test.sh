@@ -17,7 +17,7 @@ prefix=$scratch/prefix libraries=$CARGO_TARGET_DIR/libraries dist=$scratch/dist
 
 usual=(rustfmt python shell c-format coefficients clippy oldest-rust other-systems rust large data intel-headers simd
   cuda kernels catalog inspect level-zero opencl demo header declarations symbols c c-static c-locale
-  c-drivers abi cpp docs)
+  c-drivers abi cpp java docs)
 
 # --- What a suite may need
 
@@ -400,12 +400,21 @@ suite_cpp() {
   "$scratch/from-source/reference"
 }
 
+suite_java() {
+  local group
+  programs cc
+  for group in java java-17 java-libs clang conda; do tools "$group"; done
+  german_locale
+  packaged java
+  bindings/java/test.sh "$dist"/zekit-*[0-9].jar
+}
+
 suite_docs() {
   local group
   programs c++ pkg-config
-  for group in clang cmake conda venv; do tools "$group"; done
+  for group in clang cmake conda venv java; do tools "$group"; done
   installed
-  packaged
+  packaged java
   with_pocl tests/docs/test.sh "$prefix" "$libraries" "$dist"
 }
 

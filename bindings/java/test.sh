@@ -40,8 +40,9 @@ part_format() {
 
 # German has a decimal comma. With the JVM's locale, the C runtime's is set too.
 part_unit() {
-  localedef -i de_DE -f UTF-8 "$scratch/de_DE.UTF-8"
-  LOCPATH=$scratch LC_ALL=de_DE.UTF-8 "${clean[@]}" "${java[@]}" -ea -Dreference=reference.txt \
+  local locales=${LOCPATH:-$scratch}
+  [[ -d $locales/de_DE.UTF-8 ]] || localedef -i de_DE -f UTF-8 "$locales/de_DE.UTF-8"
+  LOCPATH=$locales LC_ALL=de_DE.UTF-8 "${clean[@]}" "${java[@]}" -ea -Dreference=reference.txt \
     org.junit.platform.console.ConsoleLauncher --select-package zekit.test --fail-if-no-tests \
     --disable-banner --disable-ansi-colors --details=summary
 }

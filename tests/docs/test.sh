@@ -27,6 +27,9 @@ export PATH=$scratch/bin:$ZEKIT_TOOLS/venv/bin:$ZEKIT_TOOLS/cmake/bin:$PATH
 export PKG_CONFIG_PATH=$prefix/lib/pkgconfig CMAKE_PREFIX_PATH=$prefix
 export LD_LIBRARY_PATH=$prefix/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 
+CLASSPATH=$(echo "$DIST"/zekit-*[0-9].jar)
+export CLASSPATH PATH=$ZEKIT_TOOLS/java/lib/jvm/bin:$PATH
+
 export PRELUDE=$scratch
 printf '#include <%s>\n' algorithm cassert iostream zekit.hpp >"$PRELUDE/prelude.hpp"
 c++ -std=c++20 -I"$prefix/include" "$PRELUDE/prelude.hpp"
