@@ -17,7 +17,7 @@ prefix=$scratch/prefix libraries=$CARGO_TARGET_DIR/libraries dist=$scratch/dist
 
 usual=(rustfmt python shell c-format coefficients clippy oldest-rust other-systems rust large data intel-headers simd
   cuda kernels catalog inspect level-zero opencl demo header declarations symbols c c-static c-locale
-  c-drivers abi cpp java docs)
+  c-drivers abi cpp dotnet java docs)
 
 # --- What a suite may need
 
@@ -407,6 +407,14 @@ suite_java() {
   german_locale
   packaged java
   bindings/java/test.sh "$dist"/zekit-*[0-9].jar
+}
+
+suite_dotnet() {
+  programs cc
+  tools dotnet
+  tools conda
+  packaged dotnet
+  with_pocl bindings/dotnet/test.sh "$dist"/Zekit.*.nupkg
 }
 
 suite_docs() {

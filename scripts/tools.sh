@@ -2,7 +2,7 @@
 # Installs test and packaging tools under ${ZEKIT_TOOLS:-$HOME/.cache/zekit/tools}, a folder for each
 # group. A group that is up to date is left alone. Fails if any group could not be installed.
 #
-#   scripts/tools.sh [conda] [clang] [lint] [rust] [cargo-c] [cmake] [java] [java-17] [java-libs] [venv] [intel]      default: all of them
+#   scripts/tools.sh [conda] [clang] [lint] [rust] [cargo-c] [cmake] [dotnet] [java] [java-17] [java-libs] [venv] [intel]      default: all of them
 # shellcheck disable=SC2329 # Installers are called by name.
 set -uo pipefail
 cd "$(dirname "$0")/.." || exit
@@ -56,7 +56,7 @@ provide() {
   "$installer" "$prefix" "$@" && echo "$*" >"$prefix/.installed"
 }
 
-(($#)) || set -- conda clang lint rust cargo-c cmake java java-17 java-libs venv intel
+(($#)) || set -- conda clang lint rust cargo-c cmake dotnet java java-17 java-libs venv intel
 mkdir -p "$tools" || exit
 status=0
 for group; do
