@@ -119,7 +119,7 @@ pub(super) const COMMON: &[OptionInfo] = &[
 ];
 
 /// The end of a message about an unknown name: a near one, or else all of them if they are few.
-pub(super) fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+pub(crate) fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<_> = known.into_iter().collect();
     match closest(name, known.iter().copied()) {
         Some(near) => format!("; did you mean `{near}`?"),
@@ -165,7 +165,7 @@ impl OptionInfo {
 
 /// The values of one algorithm's options.
 #[derive(Clone, Debug)]
-pub(super) struct Settings(Vec<Setting>);
+pub(crate) struct Settings(Vec<Setting>);
 
 #[derive(Clone, Copy, Debug)]
 struct Setting {

@@ -35,7 +35,7 @@ impl Cost {
 
     /// On `threads` of the host's cores.
     #[inline]
-    pub(super) fn host_seconds(self, cores: &Cores, threads: usize) -> f64 {
+    pub(crate) fn host_seconds(self, cores: &Cores, threads: usize) -> f64 {
         let vectors = self.operations * if self.f64 { 8.0 } else { 4.0 };
         let computing = vectors * VECTOR_SECONDS / f64::from(cores.level().vector_bytes());
         let moving = self.bytes * BYTE_SECONDS;
@@ -43,7 +43,7 @@ impl Cost {
     }
 
     /// As kernels that fill the device.
-    pub(super) fn kernel_seconds(self, device: &Properties) -> f64 {
+    pub(crate) fn kernel_seconds(self, device: &Properties) -> f64 {
         let operation = match device.kind {
             DeviceKind::Cpu => CPU_DRIVER_SECONDS,
             _ if self.f64 => GPU_SECONDS * GPU_F64_FACTOR,
@@ -54,7 +54,7 @@ impl Cost {
     }
 
     /// As kernels, with `copied` bytes going to the device or back.
-    pub(super) fn staged_seconds(self, device: &Properties, copied: usize) -> f64 {
+    pub(crate) fn staged_seconds(self, device: &Properties, copied: usize) -> f64 {
         self.kernel_seconds(device) + copied as f64 * BYTE_SECONDS
     }
 }
