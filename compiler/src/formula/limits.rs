@@ -17,6 +17,11 @@ pub const PRIVATE_ELEMENTS: u32 = 4096;
 /// Operations executed in one evaluation.
 pub const WORK: f64 = 1e10;
 
+/// Operations of code in a model to fit, times one more than its free parameters.
+pub const DERIVED_SIZE: u64 = 1 << 21;
+/// The same for the numbers that it keeps in memory.
+pub const DERIVED_ELEMENTS: u64 = 1 << 15;
+
 /// Constraints of one problem, counting each element of a vector.
 pub const CONSTRAINTS: u32 = 1 << 20;
 

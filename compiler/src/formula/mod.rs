@@ -17,6 +17,7 @@
 //! # Ok::<(), zekit_compiler::formula::FormulaError>(())
 //! ```
 
+mod equation;
 mod error;
 mod graph;
 pub mod kernel;
@@ -28,6 +29,7 @@ mod syntax;
 
 use std::sync::Arc;
 
+pub use equation::Equation;
 pub use error::{FormulaError, closest};
 pub use syntax::check_name;
 

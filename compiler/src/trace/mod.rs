@@ -20,6 +20,7 @@
 
 mod builder;
 mod collective;
+mod derive;
 mod expand;
 mod long;
 mod memory;
@@ -29,6 +30,7 @@ mod simplify;
 mod value;
 
 pub use collective::GroupSums;
+pub use derive::{Differentiable, Dual, MAX_SLOPES};
 pub use expand::expand;
 pub(crate) use expand::expand_except;
 pub use long::{Long, LongVar};

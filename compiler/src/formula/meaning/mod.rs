@@ -1,6 +1,7 @@
 //! Gives a syntax tree its meaning as a graph, and refuses what has none.
 
 mod constraints;
+mod equation;
 mod functions;
 mod generators;
 mod launch;
@@ -10,6 +11,7 @@ mod subscripts;
 use std::collections::{HashMap, HashSet};
 use std::f64::consts;
 
+pub(super) use equation::build_equation;
 pub(super) use launch::build_kernel;
 
 use super::error::{FormulaError, Mistake, Result, Span, closest, quote};

@@ -8,7 +8,7 @@ mod parser;
 pub(super) use declarations::{Axis, Declaration, parse_declarations};
 pub(super) use expressions::one_dimension;
 pub use lexer::check_name;
-pub(super) use parser::parse;
+pub(super) use parser::{parse, parse_equation};
 
 use super::error::Span;
 

@@ -8,11 +8,37 @@ use crate::formula::limits;
 const LOOP_FORM: &str = "write `for t in range(n) { … }`, or `for t in range(n):` and indent";
 
 pub(in crate::formula) fn parse(text: &str) -> Result<Vec<Statement<'_>>> {
-    let mut parser = Parser::new(text)?;
+    parse_all(Parser::new(text)?)
+}
+
+fn parse_all(mut parser: Parser<'_>) -> Result<Vec<Statement<'_>>> {
     let statements = parser.statements(|_| Ok(true))?;
     match parser.peek().kind {
         Kind::End => Ok(statements),
         _ => Err(parser.expected("a statement")),
+    }
+}
+
+/// Statements, and the two sides of the equation that ends them. Either may be any expression.
+pub(in crate::formula) fn parse_equation(
+    text: &str,
+) -> Result<(Vec<Statement<'_>>, [Expression<'_>; 2])> {
+    let missing = || {
+        Mistake::general("the model does not end in an equation".into())
+            .help("put the measured column on the left, as in `y = a*exp(-b*x)`")
+    };
+    let mut parser = Parser::new(text)?;
+    let sign = parser.tokens.iter_mut().rfind(|token| token.kind == Kind::Mark("="));
+    let sign = sign.ok_or_else(missing)?;
+    sign.kind = Kind::Mark(";");
+    let (at, mut statements) = (sign.span.start, parse_all(parser)?);
+    match (statements.pop(), statements.pop()) {
+        (Some(Statement::Value(right)), Some(Statement::Value(left)))
+            if (left.span.end..right.span.start).contains(&at) =>
+        {
+            Ok((statements, [left, right]))
+        }
+        _ => Err(missing()),
     }
 }
 
