@@ -120,9 +120,75 @@ enum zekit_status
      * A zekit_device_callback returned a failure. Another run offers it the same batch.
      */
     ZEKIT_OBJECTIVE_FAILED = 18,
+    /**
+     * A fit was still improving when its iterations ran out. Its results can be read.
+     */
+    ZEKIT_NOT_CONVERGED = 19,
 };
 #ifndef __cplusplus
 typedef int32_t zekit_status;
+#endif // __cplusplus
+
+/**
+ * What a fit says of one value of a parameter.
+ */
+enum zekit_fit_flag
+#ifdef __cplusplus
+  : int32_t
+#endif // __cplusplus
+ {
+    /**
+     * It has a standard error.
+     */
+    ZEKIT_FIT_DETERMINED = 0,
+    /**
+     * The data cannot determine it, so its standard error is NaN.
+     */
+    ZEKIT_FIT_UNDETERMINED = 1,
+    /**
+     * It is on its lower bound, so its standard error is NaN.
+     */
+    ZEKIT_FIT_AT_LOWER = 2,
+    /**
+     * It is on its upper bound, so its standard error is NaN.
+     */
+    ZEKIT_FIT_AT_UPPER = 3,
+    /**
+     * Its bounds are equal, and its standard error is 0.
+     */
+    ZEKIT_FIT_FIXED = 4,
+};
+#ifndef __cplusplus
+typedef int32_t zekit_fit_flag;
+#endif // __cplusplus
+
+/**
+ * How the fit of one data set ended.
+ */
+enum zekit_fit_outcome
+#ifdef __cplusplus
+  : int32_t
+#endif // __cplusplus
+ {
+    /**
+     * At a minimum, where every free parameter has a standard error.
+     */
+    ZEKIT_FIT_CONVERGED = 0,
+    /**
+     * At a minimum, where some parameter is undetermined or on a bound.
+     */
+    ZEKIT_FIT_FLAGGED = 1,
+    /**
+     * Still improving when the iterations ran out. The results are those of the best point.
+     */
+    ZEKIT_FIT_UNFINISHED = 2,
+    /**
+     * The model was not finite at any point that was tried. The results are NaN.
+     */
+    ZEKIT_FIT_FAILED = 3,
+};
+#ifndef __cplusplus
+typedef int32_t zekit_fit_outcome;
 #endif // __cplusplus
 
 /**
@@ -158,6 +224,12 @@ typedef struct zekit_device zekit_device;
  * A point in a queue.
  */
 typedef struct zekit_event zekit_event;
+
+/**
+ * A model, its parameters and data, and what the last run found. Any change forgets those results.
+ * While it runs, other threads may cancel it or free it, and any other call returns ZEKIT_BUSY.
+ */
+typedef struct zekit_fit zekit_fit;
 
 /**
  * The points of a run that no other dominates, as they were when it was made.
@@ -840,6 +912,193 @@ zekit_status zekit_nearest_within_buffers(zekit_workspace *workspace,
                                           size_t indices_offset,
                                           zekit_buffer *distances,
                                           size_t distances_offset);
+
+/**
+ * Makes a fit of `model`, a formula for one row that ends in an equation, such as
+ * "y = a*exp(-b*x) + c" or "log(y) = a - b*x1*x2". Its left side is made of data. It is compiled by
+ * zekit_fit_run, once its names are known.
+ *
+ * One data set is fitted on the CPU's cores. A batch of them runs on `device`; if that is NULL,
+ * zekit follows ZEKIT_DEVICE, or else picks one by the size of the job.
+ */
+zekit_status zekit_fit_new(const zekit_device *device, const char *model, zekit_fit **fit);
+
+/**
+ * Adds a parameter of `length` values, each between `lower` and `upper` inclusive. The bounds may
+ * be infinite; equal bounds fix it. A parameter in which the model is linear needs nothing more.
+ * Any other needs finite bounds, which are then searched, or a start.
+ */
+zekit_status zekit_fit_add_parameter(zekit_fit *fit,
+                                     const char *name,
+                                     size_t length,
+                                     double lower,
+                                     double upper);
+
+/**
+ * Gives each value of a parameter bounds of its own. Both arrays have `length` values, which must
+ * be the parameter's length.
+ */
+zekit_status zekit_fit_set_bounds(zekit_fit *fit,
+                                  const char *name,
+                                  const double *lower,
+                                  const double *upper,
+                                  size_t length);
+
+/**
+ * Says where a parameter starts, within its bounds, which are then not searched unless the option
+ * "search" is "all". `length` is the parameter's length; or that times the number of sets, to give
+ * each set in turn a start of its own; or 0, to take the start away.
+ */
+zekit_status zekit_fit_set_start(zekit_fit *fit,
+                                 const char *name,
+                                 const double *values,
+                                 size_t length);
+
+/**
+ * Adds or replaces a column of data. `values` has `rows` values for each of `sets` independent
+ * data sets, one set after another. `sets` is 1 for a single fit, and for a column that all the
+ * sets of a batch share. A NaN or an infinity is refused, with its row.
+ */
+zekit_status zekit_fit_set_data(zekit_fit *fit,
+                                const char *name,
+                                const double *values,
+                                size_t rows,
+                                size_t sets);
+
+/**
+ * Sets what each squared residual is multiplied by, which for a standard deviation s is 1/(s*s).
+ * The layout is that of zekit_fit_set_data. A weight of 0 leaves its row out, and 0 `rows` take
+ * the weights away.
+ */
+zekit_status zekit_fit_set_weights(zekit_fit *fit, const double *values, size_t rows, size_t sets);
+
+/**
+ * Sets an option that is a number, such as "loss_scale" or "seed". zekit_fit_option_info lists
+ * them all.
+ */
+zekit_status zekit_fit_set(zekit_fit *fit, const char *name, double value);
+
+/**
+ * Sets any option from text: a choice, such as "loss" to "huber" or "errors" to "absolute", or a
+ * number, with a decimal point in every locale.
+ */
+zekit_status zekit_fit_set_text(zekit_fit *fit, const char *name, const char *value);
+
+/**
+ * How many options a fit has.
+ */
+zekit_status zekit_fit_option_count(size_t *count);
+
+/**
+ * One option's name, for zekit_fit_set, and in words: what it does, the values that it takes, and
+ * its default.
+ */
+zekit_status zekit_fit_option_info(size_t index,
+                                   const char **name,
+                                   const char **description,
+                                   const char **values,
+                                   const char **default_value);
+
+/**
+ * Fits every data set. A batch succeeds whatever becomes of its sets: see zekit_fit_outcomes.
+ *
+ * ZEKIT_INVALID_FORMULA: the model does not compile. The message underlines the place.
+ * ZEKIT_CANCELLED: zekit_fit_cancel ended it, and there are no results.
+ * ZEKIT_NO_VALID_POINT: there is one set, and the model was not finite at any point that was tried.
+ * ZEKIT_NOT_CONVERGED: there is one set, and its iterations ran out. The results can be read.
+ */
+zekit_status zekit_fit_run(zekit_fit *fit);
+
+/**
+ * Asks the run in progress, or else the next one, to stop, and returns at once.
+ */
+zekit_status zekit_fit_cancel(zekit_fit *fit);
+
+/**
+ * Frees the handle. A run in progress goes on to its end, so cancel it first.
+ */
+zekit_status zekit_fit_free(zekit_fit *fit);
+
+/**
+ * The sizes of the last run's results: how many values all the parameters have, fixed ones
+ * included; the rows in a set; the sets; and how many columns the model's right side reads. Every
+ * array of results has each set's part in turn, with values in the order in which their parameters
+ * were added, and its length must be exact.
+ */
+zekit_status zekit_fit_shape(const zekit_fit *fit,
+                             size_t *values,
+                             size_t *rows,
+                             size_t *sets,
+                             size_t *predictors);
+
+/**
+ * The selector of the device that did most of the last run, the precision of its results ("f32" or
+ * "f64"), and how long it took.
+ */
+zekit_status zekit_fit_state(const zekit_fit *fit,
+                             const char **device,
+                             const char **precision,
+                             double *seconds);
+
+/**
+ * The fitted parameters. `length` is sets * values.
+ */
+zekit_status zekit_fit_parameters(const zekit_fit *fit, double *parameters, size_t length);
+
+/**
+ * Their standard errors. One is NaN where zekit_fit_flags says that there can be none. `length` is
+ * sets * values.
+ */
+zekit_status zekit_fit_errors(const zekit_fit *fit, double *errors, size_t length);
+
+/**
+ * Their covariance matrix. An element is 0 if either value is fixed, and otherwise NaN if either
+ * has no standard error. `length` is sets * values * values.
+ */
+zekit_status zekit_fit_covariance(const zekit_fit *fit, double *covariance, size_t length);
+
+/**
+ * Whether each value has a standard error, and if not, why. `length` is sets * values.
+ */
+zekit_status zekit_fit_flags(const zekit_fit *fit, zekit_fit_flag *flags, size_t length);
+
+/**
+ * How each set's fit ended. `length` is sets.
+ */
+zekit_status zekit_fit_outcomes(const zekit_fit *fit, zekit_fit_outcome *outcomes, size_t length);
+
+/**
+ * How often each set's last descent evaluated the model. `length` is sets.
+ */
+zekit_status zekit_fit_iterations(const zekit_fit *fit, uint32_t *iterations, size_t length);
+
+/**
+ * Each set's sum of squared residuals, each times its weight, whatever the loss. `length` is sets.
+ */
+zekit_status zekit_fit_rss(const zekit_fit *fit, double *rss, size_t length);
+
+/**
+ * The model's left side less its right side in each row, without any weights. `length` is
+ * sets * rows.
+ */
+zekit_status zekit_fit_residuals(const zekit_fit *fit, double *residuals, size_t length);
+
+/**
+ * The name of one of the columns that the model's right side reads. They are in the order in which
+ * they were first set, and zekit_fit_shape counts them. The name lasts as long as the fit.
+ */
+zekit_status zekit_fit_predictor(const zekit_fit *fit, size_t index, const char **name);
+
+/**
+ * The right side of the model, with the parameters of one set, in `rows` new rows. `predictors` has
+ * that many values for each zekit_fit_predictor, one column after another.
+ */
+zekit_status zekit_fit_predict(const zekit_fit *fit,
+                               size_t set,
+                               const double *predictors,
+                               size_t predictors_length,
+                               double *values,
+                               size_t rows);
 
 /**
  * Says how many values a callback, a kernel or zekit_optimizer_tell gives for each point. The

@@ -7,6 +7,7 @@ pub mod catalog;
 pub mod distance;
 pub mod elementwise;
 mod error;
+pub mod fit;
 mod fork;
 pub mod logging;
 pub mod nbody;

@@ -5,6 +5,7 @@
 pub mod catalog;
 pub mod distance;
 pub mod elementwise;
+pub mod fit;
 pub mod nbody;
 pub mod optimize;
 pub mod pareto;

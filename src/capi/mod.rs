@@ -15,6 +15,8 @@ mod checkpoint;
 mod context;
 mod device;
 mod distance;
+mod fit;
+mod fit_results;
 mod float_mode;
 mod front;
 mod guard;

@@ -48,6 +48,8 @@ pub enum zekit_status {
     ZEKIT_INFEASIBLE = 17,
     /// A zekit_device_callback returned a failure. Another run offers it the same batch.
     ZEKIT_OBJECTIVE_FAILED = 18,
+    /// A fit was still improving when its iterations ran out. Its results can be read.
+    ZEKIT_NOT_CONVERGED = 19,
 }
 
 /// Why a call does not return `ZEKIT_OK`.

@@ -96,3 +96,9 @@ impl Random {
         f64::from((((self.bits() >> 11) as f64 / 2_f64.powi(52) - 1.0) * limit) as f32)
     }
 }
+
+/// Asserts that `found` is within the share `within` of `expected`.
+#[track_caller]
+pub fn assert_near(found: f64, expected: f64, within: f64) {
+    assert!((found - expected).abs() <= within * expected.abs(), "{found} is not {expected}");
+}

@@ -1,0 +1,265 @@
+//! Whole descents, one for each work-item: of many data sets, or of one from many points.
+//!
+//! Both kernels take the same arguments. The buffers are:
+//!
+//! - the [`Numbers`](super::Numbers);
+//! - the columns that all items share, one after another;
+//! - those that each has to itself, by the [`Layout`];
+//! - a starting point for all, or for each;
+//! - points to sample, of which only the parameters in [`Stage::Search`] are read;
+//! - the results: a point and its cost from a search, or else a [`Record`];
+//! - a count, which grows by one for each record that is in doubt.
+
+use zekit_compiler::ir::Kernel;
+use zekit_compiler::number::{Mask, Number, Real};
+use zekit_compiler::trace::{self, Float, Memory, Val, Var};
+
+use super::model::Traced;
+use super::{Descent, Ending, Loss, Model, Record, Rules, Sums, TOTALS, pairs, summarize};
+
+/// How the columns that each item has to itself are stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    /// By column, item and row, as callers have them.
+    BySet,
+    /// By column, row and item, for one whole group: what the interpreter loads fastest.
+    ByRow,
+}
+
+/// What an item does.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// Descends from the best of some samples, and keeps the result if it beats the last.
+    Search {
+        /// The places of the parameters that are sampled.
+        sampled: Vec<usize>,
+        /// Whether each item has samples of its own.
+        has_own_samples: bool,
+    },
+    /// Descends from the start, and sums up.
+    Refine,
+}
+
+/// What a kernel is specialised on, besides the model.
+#[derive(Clone, Debug)]
+pub struct Shape {
+    /// What it does.
+    pub stage: Stage,
+    /// Work-items in a group.
+    pub group: u32,
+    /// For each of the model's cells, whether each item has its own.
+    pub is_own: Vec<bool>,
+    /// How those are stored.
+    pub layout: Layout,
+}
+
+/// A launch's words.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Words {
+    /// How many items there are.
+    pub items: u32,
+    /// Rows in a set.
+    pub rows: u32,
+    /// From one item's start to the next one's, which is 0 if they share one.
+    pub start_stride: u32,
+    /// The most evaluations in a descent.
+    pub limit: u32,
+    /// The first point to sample.
+    pub first_sample: u32,
+    /// How many an item samples. With none, it descends from its start.
+    pub samples: u32,
+    /// Whether the results are those of an earlier search.
+    pub has_results: bool,
+}
+
+impl Words {
+    /// In the kernel's order.
+    pub fn packed(self) -> [u32; 7] {
+        let Self { items, rows, start_stride, limit, first_sample, samples, has_results } = self;
+        [items, rows, start_stride, limit, first_sample, samples, has_results.into()]
+    }
+}
+
+impl Stage {
+    /// How many numbers an item's results are.
+    pub fn width(&self, model: &Model) -> usize {
+        match self {
+            Self::Search { .. } => model.free + 1,
+            Self::Refine => Record(model.free).width(),
+        }
+    }
+}
+
+/// The kernel.
+pub fn kernel<T: Float>(model: &Model, shape: &Shape) -> Kernel {
+    let name = if shape.stage == Stage::Refine { "fit_refine" } else { "fit_search" };
+    trace::kernel(name, shape.group, || {
+        let traced = model.traced::<T>();
+        let [shared, own, starts, points, results] =
+            ["shared", "own", "starts", "points", "results"].map(Memory::<T>::buffer);
+        let doubts = Memory::<u32>::buffer("doubts");
+        let [items, rows, start_stride, limit, first_sample, samples, has_results] =
+            [(); 7].map(|()| trace::word());
+        let index = trace::group_id() * shape.group + trace::local_id();
+        let rules = Rules {
+            lower: traced.numbers.lower.clone(),
+            upper: traced.numbers.upper.clone(),
+            is_bounded: model.is_bounded,
+            linear: model.linear.clone(),
+            tolerance: traced.numbers.tolerance,
+            rows: Real::from_signed(rows),
+        };
+        let item = Item { traced, shape, rules, shared, own, index, items, rows };
+        let (size, first) = (model.free as u32, index * shape.stage.width(model) as u32);
+        let store = |values: &[Val<T>]| {
+            (0..).zip(values).for_each(|(at, &value): (u32, _)| results.store(first + at, value));
+        };
+        let is_real = index.is_below(items) | (shape.layout == Layout::ByRow);
+        trace::when(is_real, || {
+            let start: Vec<_> =
+                (0..size).map(|at| starts.load(index * start_stride + at)).collect();
+            let Stage::Search { sampled, has_own_samples } = &shape.stage else {
+                let record = item.refine(&start, limit);
+                let is_doubtful = record[Record(model.free).doubt()].is_above(Real::of(0.0));
+                trace::when(is_doubtful, || _ = doubts.atomic_add(0, 1.into()));
+                return store(&record);
+            };
+            let first_sample = first_sample + index * samples * u32::from(*has_own_samples);
+            let start = item.scan(&start, samples, |sample| {
+                let (mut point, first) = (start.clone(), (first_sample + sample) * size);
+                sampled.iter().for_each(|&at| point[at] = points.load(first + at as u32));
+                point
+            });
+            let (Descent { point, sums, .. }, ..) = item.descend(&start, limit);
+            let is_best =
+                has_results.equals(0.into()) | sums.cost.is_below(results.load(first + size));
+            trace::when(is_best, || store(&[point, vec![sums.cost]].concat()));
+        });
+    })
+}
+
+/// Variables that carry numbers round a loop.
+struct Carried<T>(Vec<Var<T>>);
+
+impl<T: Float> Carried<T> {
+    fn new<'a>(numbers: impl IntoIterator<Item = &'a mut Val<T>>) -> Self {
+        Self(numbers.into_iter().map(|number| Var::new(*number)).collect())
+    }
+
+    fn read<'a>(&self, numbers: impl IntoIterator<Item = &'a mut Val<T>>) {
+        numbers.into_iter().zip(&self.0).for_each(|(number, variable)| *number = variable.get());
+    }
+
+    fn write<'a>(&self, numbers: impl IntoIterator<Item = &'a mut Val<T>>) {
+        numbers.into_iter().zip(&self.0).for_each(|(number, variable)| variable.set(*number));
+    }
+}
+
+struct Item<'a, T> {
+    traced: Traced<'a, T>,
+    shape: &'a Shape,
+    rules: Rules<Val<T>>,
+    shared: Memory<T>,
+    own: Memory<T>,
+    index: Val<u32>,
+    items: Val<u32>,
+    rows: Val<u32>,
+}
+
+impl<T: Float> Item<'_, T> {
+    fn for_each_row(&self, body: impl FnOnce(&[Val<T>])) {
+        let (&Self { rows, index, items, .. }, mut counts) = (self, [0_u32; 2]);
+        trace::for_range(0, rows, 1, |row| {
+            let cell = |&is_own: &bool| {
+                let column = counts[usize::from(is_own)];
+                counts[usize::from(is_own)] += 1;
+                match self.shape.layout {
+                    _ if !is_own => self.shared.load(rows * column + row),
+                    Layout::BySet => self.own.load((items * column + index) * rows + row),
+                    Layout::ByRow => {
+                        self.own.load((rows * column + row) * self.shape.group + trace::local_id())
+                    }
+                }
+            };
+            body(&Vec::from_iter(self.shape.is_own.iter().map(cell)));
+        });
+    }
+
+    /// The sums at `point`, for the parameters at the places `wanted`.
+    fn sums(&self, point: &[Val<T>], wanted: &[usize]) -> Sums<Val<T>> {
+        let mut sums = Sums::zero(wanted.len());
+        let carried = Carried::new(sums.numbers());
+        self.for_each_row(|cells| {
+            let row = self.traced.row(point, cells, wanted);
+            let cost = match self.traced.model.loss {
+                Loss::Squares => (row.residual, row.residual),
+                _ => (row.cost, Real::of(1.0)),
+            };
+            let pull = row.slopes.iter().map(|&slope| (slope, row.residual));
+            let gram = pairs(wanted.len()).map(|(i, j)| (row.slopes[i], row.slopes[j]));
+            for (sum, (a, b)) in carried.0.iter().zip([cost].into_iter().chain(pull).chain(gram)) {
+                let is_plain = [a, b].iter().any(|it| it.known() == Some(T::of(1.0)));
+                sum.set(if is_plain { sum.get() + a * b } else { a.fma(b, sum.get()) });
+            }
+        });
+        carried.read(sums.numbers());
+        sums
+    }
+
+    /// The best of `count` samples, each with its best linear parameters, or else `start`.
+    fn scan(
+        &self,
+        start: &[Val<T>],
+        count: Val<u32>,
+        sample: impl FnOnce(Val<u32>) -> Vec<Val<T>>,
+    ) -> Vec<Val<T>> {
+        let (mut best, least) = (start.to_vec(), Var::<T>::new(Real::of(f64::INFINITY)));
+        let carried = Carried::new(&mut best);
+        trace::for_range(0, count, 1, |at| {
+            let point = sample(at);
+            let sums = self.sums(&point, &self.rules.linear);
+            let (mut point, cost) = self.rules.project(&point, &sums);
+            trace::when(sums.are_finite() & cost.is_below(least.get()), || {
+                least.set(cost);
+                carried.write(&mut point);
+            });
+        });
+        carried.read(&mut best);
+        best
+    }
+
+    /// The descent after at most `limit` evaluations, whether it is over, and how many it took.
+    fn descend(&self, start: &[Val<T>], limit: Val<u32>) -> (Descent<Val<T>>, Val<bool>, Val<u32>) {
+        let mut descent = Descent::new(start, &self.rules);
+        let carried = Carried::new(descent.numbers());
+        let [count, is_over] = [0_u32; 2].map(|zero| Var::new(zero.into()));
+        trace::repeat_while(|| {
+            carried.read(descent.numbers());
+            let sums = self.sums(&descent.trial, &Vec::from_iter(0..start.len()));
+            let (ends, turns) = (descent.advance(sums, &self.rules), count.get() + 1);
+            carried.write(descent.numbers());
+            count.set(turns);
+            is_over.set(ends.select(1.into(), 0.into()));
+            !ends & turns.is_below(limit)
+        });
+        carried.read(descent.numbers());
+        (descent, is_over.get().equals(1.into()), count.get())
+    }
+
+    fn refine(&self, start: &[Val<T>], limit: Val<u32>) -> Vec<Val<T>> {
+        let (descent, is_over, evaluations) = self.descend(start, limit);
+        let (Traced { model, numbers, .. }, rows) = (&self.traced, self.rules.rows);
+        let totals = model.plain_totals(descent.sums.cost, rows).unwrap_or_else(|| {
+            let mut totals = [Real::of(0.0); TOTALS];
+            let carried = Carried::new(&mut totals);
+            self.for_each_row(|cells| {
+                let terms = self.traced.totals(&descent.point, cells);
+                carried.0.iter().zip(terms).for_each(|(sum, term)| sum.set(sum.get() + term));
+            });
+            carried.read(&mut totals);
+            totals
+        });
+        let (evaluations, is_absolute) = (Real::from_signed(evaluations), numbers.is_absolute);
+        summarize(&descent, &self.rules, Ending { is_over, evaluations, totals, is_absolute })
+    }
+}
