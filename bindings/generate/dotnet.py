@@ -80,7 +80,8 @@ def _blittable(type_: Type, api: Header) -> str:
         return f"delegate* unmanaged<{', '.join(_blittable(each, api) for each in types)}>"
     if type_.base in api.handles:
         return "nint" + "*" * (type_.pointers - 1)
-    return _TYPES[type_.base] + "*" * type_.pointers
+    base = type_.base if type_.base in _TYPES else api.enums[type_.base].type.base
+    return _TYPES[base] + "*" * type_.pointers
 
 
 def _marshalled(parameter: Parameter, function: Function, api: Header) -> str:
