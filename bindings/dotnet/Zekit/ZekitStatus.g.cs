@@ -44,4 +44,6 @@ public enum ZekitStatus
     Infeasible = 17,
     /// <summary>A zekit_device_callback returned a failure. Another run offers it the same batch.</summary>
     ObjectiveFailed = 18,
+    /// <summary>A fit was still improving when its iterations ran out. Its results can be read.</summary>
+    NotConverged = 19,
 }

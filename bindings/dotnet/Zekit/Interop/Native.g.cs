@@ -184,6 +184,81 @@ internal static unsafe partial class Native
     [LibraryImport(Library, StringMarshallingCustomType = typeof(TextMarshaller))]
     internal static partial ZekitStatus zekit_nearest_within_buffers(WorkspaceHandle workspace, string? elementType, string? metric, nint dimensions, BufferHandle points, nint pointsOffset, nint count, nint k, BufferHandle indices, nint indicesOffset, BufferHandle distances, nint distancesOffset);
 
+    [LibraryImport(Library, StringMarshallingCustomType = typeof(TextMarshaller))]
+    internal static partial ZekitStatus zekit_fit_new(DeviceHandle device, string? model, out FitHandle fit);
+
+    [LibraryImport(Library, StringMarshallingCustomType = typeof(TextMarshaller))]
+    internal static partial ZekitStatus zekit_fit_add_parameter(FitHandle fit, string? name, nint length, double lower, double upper);
+
+    [LibraryImport(Library, StringMarshallingCustomType = typeof(TextMarshaller))]
+    internal static partial ZekitStatus zekit_fit_set_bounds(FitHandle fit, string? name, double* lower, double* upper, nint length);
+
+    [LibraryImport(Library, StringMarshallingCustomType = typeof(TextMarshaller))]
+    internal static partial ZekitStatus zekit_fit_set_start(FitHandle fit, string? name, double* values, nint length);
+
+    [LibraryImport(Library, StringMarshallingCustomType = typeof(TextMarshaller))]
+    internal static partial ZekitStatus zekit_fit_set_data(FitHandle fit, string? name, double* values, nint rows, nint sets);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_fit_set_weights(FitHandle fit, double* values, nint rows, nint sets);
+
+    [LibraryImport(Library, StringMarshallingCustomType = typeof(TextMarshaller))]
+    internal static partial ZekitStatus zekit_fit_set(FitHandle fit, string? name, double value);
+
+    [LibraryImport(Library, StringMarshallingCustomType = typeof(TextMarshaller))]
+    internal static partial ZekitStatus zekit_fit_set_text(FitHandle fit, string? name, string? value);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_fit_option_count(nint* count);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_fit_option_info(nint index, byte** name, byte** description, byte** values, byte** defaultValue);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_fit_run(FitHandle fit);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_fit_cancel(FitHandle fit);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_fit_free(nint fit);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_fit_shape(FitHandle fit, nint* values, nint* rows, nint* sets, nint* predictors);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_fit_state(FitHandle fit, byte** device, byte** precision, double* seconds);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_fit_parameters(FitHandle fit, double* parameters, nint length);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_fit_errors(FitHandle fit, double* errors, nint length);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_fit_covariance(FitHandle fit, double* covariance, nint length);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_fit_flags(FitHandle fit, int* flags, nint length);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_fit_outcomes(FitHandle fit, int* outcomes, nint length);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_fit_iterations(FitHandle fit, uint* iterations, nint length);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_fit_rss(FitHandle fit, double* rss, nint length);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_fit_residuals(FitHandle fit, double* residuals, nint length);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_fit_predictor(FitHandle fit, nint index, byte** name);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_fit_predict(FitHandle fit, nint set, double* predictors, nint predictorsLength, double* values, nint rows);
+
     [LibraryImport(Library)]
     internal static partial ZekitStatus zekit_problem_declare_objectives(ProblemHandle problem, nint count);
 

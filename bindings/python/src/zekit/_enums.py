@@ -24,3 +24,23 @@ class Status(IntEnum):
     FILE_FAILED = 16
     INFEASIBLE = 17
     OBJECTIVE_FAILED = 18
+    NOT_CONVERGED = 19
+
+
+class FitFlag(IntEnum):
+    """What a fit says of one value of a parameter."""
+
+    DETERMINED = 0
+    UNDETERMINED = 1
+    AT_LOWER = 2
+    AT_UPPER = 3
+    FIXED = 4
+
+
+class FitOutcome(IntEnum):
+    """How the fit of one data set ended."""
+
+    CONVERGED = 0
+    FLAGGED = 1
+    UNFINISHED = 2
+    FAILED = 3

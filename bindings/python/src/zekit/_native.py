@@ -307,6 +307,131 @@ def nearest_within_buffers(workspace_: Pointer, element_type_: str | None, metri
     if status := _nearest_within_buffers(workspace_, text("element_type", element_type_), text("metric", metric_), unsigned("dimensions", dimensions_, 64), points_, unsigned("points_offset", points_offset_, 64), unsigned("count", count_, 64), unsigned("k", k_, 64), indices_, unsigned("indices_offset", indices_offset_, 64), distances_, unsigned("distances_offset", distances_offset_, 64)):
         raise failure(status)
 
+_fit_new = declare("zekit_fit_new", _c.c_int32, _c.c_void_p, _c.c_char_p, _c.c_void_p)
+def fit_new(device_: Pointer, model_: str | None, fit_: Pointer, /) -> None:
+    if status := _fit_new(device_, text("model", model_), fit_):
+        raise failure(status)
+
+_fit_add_parameter = declare("zekit_fit_add_parameter", _c.c_int32, _c.c_void_p, _c.c_char_p, _c.c_size_t, _c.c_double, _c.c_double)
+def fit_add_parameter(fit_: Pointer, name_: str | None, length_: int, lower_: float, upper_: float, /) -> None:
+    if status := _fit_add_parameter(fit_, text("name", name_), unsigned("length", length_, 64), float(lower_), float(upper_)):
+        raise failure(status)
+
+_fit_set_bounds = declare("zekit_fit_set_bounds", _c.c_int32, _c.c_void_p, _c.c_char_p, _c.c_void_p, _c.c_void_p, _c.c_size_t)
+def fit_set_bounds(fit_: Pointer, name_: str | None, lower_: Pointer, upper_: Pointer, length_: int, /) -> None:
+    if status := _fit_set_bounds(fit_, text("name", name_), lower_, upper_, unsigned("length", length_, 64)):
+        raise failure(status)
+
+_fit_set_start = declare("zekit_fit_set_start", _c.c_int32, _c.c_void_p, _c.c_char_p, _c.c_void_p, _c.c_size_t)
+def fit_set_start(fit_: Pointer, name_: str | None, values_: Pointer, length_: int, /) -> None:
+    if status := _fit_set_start(fit_, text("name", name_), values_, unsigned("length", length_, 64)):
+        raise failure(status)
+
+_fit_set_data = declare("zekit_fit_set_data", _c.c_int32, _c.c_void_p, _c.c_char_p, _c.c_void_p, _c.c_size_t, _c.c_size_t)
+def fit_set_data(fit_: Pointer, name_: str | None, values_: Pointer, rows_: int, sets_: int, /) -> None:
+    if status := _fit_set_data(fit_, text("name", name_), values_, unsigned("rows", rows_, 64), unsigned("sets", sets_, 64)):
+        raise failure(status)
+
+_fit_set_weights = declare("zekit_fit_set_weights", _c.c_int32, _c.c_void_p, _c.c_void_p, _c.c_size_t, _c.c_size_t)
+def fit_set_weights(fit_: Pointer, values_: Pointer, rows_: int, sets_: int, /) -> None:
+    if status := _fit_set_weights(fit_, values_, unsigned("rows", rows_, 64), unsigned("sets", sets_, 64)):
+        raise failure(status)
+
+_fit_set = declare("zekit_fit_set", _c.c_int32, _c.c_void_p, _c.c_char_p, _c.c_double)
+def fit_set(fit_: Pointer, name_: str | None, value_: float, /) -> None:
+    if status := _fit_set(fit_, text("name", name_), float(value_)):
+        raise failure(status)
+
+_fit_set_text = declare("zekit_fit_set_text", _c.c_int32, _c.c_void_p, _c.c_char_p, _c.c_char_p)
+def fit_set_text(fit_: Pointer, name_: str | None, value_: str | None, /) -> None:
+    if status := _fit_set_text(fit_, text("name", name_), text("value", value_)):
+        raise failure(status)
+
+_fit_option_count = declare("zekit_fit_option_count", _c.c_int32, _c.c_void_p)
+def fit_option_count(count_: Pointer, /) -> None:
+    if status := _fit_option_count(count_):
+        raise failure(status)
+
+_fit_option_info = declare("zekit_fit_option_info", _c.c_int32, _c.c_size_t, _c.c_void_p, _c.c_void_p, _c.c_void_p, _c.c_void_p)
+def fit_option_info(index_: int, name_: Pointer, description_: Pointer, values_: Pointer, default_value_: Pointer, /) -> None:
+    if status := _fit_option_info(unsigned("index", index_, 64), name_, description_, values_, default_value_):
+        raise failure(status)
+
+_fit_run = declare("zekit_fit_run", _c.c_int32, _c.c_void_p)
+def fit_run(fit_: Pointer, /) -> None:
+    if status := _fit_run(fit_):
+        raise failure(status)
+
+_fit_cancel = declare("zekit_fit_cancel", _c.c_int32, _c.c_void_p)
+def fit_cancel(fit_: Pointer, /) -> None:
+    if status := _fit_cancel(fit_):
+        raise failure(status)
+
+_fit_free = declare("zekit_fit_free", _c.c_int32, _c.c_void_p)
+def fit_free(fit_: Pointer, /) -> None:
+    if status := _fit_free(fit_):
+        raise failure(status)
+
+_fit_shape = declare("zekit_fit_shape", _c.c_int32, _c.c_void_p, _c.c_void_p, _c.c_void_p, _c.c_void_p, _c.c_void_p)
+def fit_shape(fit_: Pointer, values_: Pointer, rows_: Pointer, sets_: Pointer, predictors_: Pointer, /) -> None:
+    if status := _fit_shape(fit_, values_, rows_, sets_, predictors_):
+        raise failure(status)
+
+_fit_state = declare("zekit_fit_state", _c.c_int32, _c.c_void_p, _c.c_void_p, _c.c_void_p, _c.c_void_p)
+def fit_state(fit_: Pointer, device_: Pointer, precision_: Pointer, seconds_: Pointer, /) -> None:
+    if status := _fit_state(fit_, device_, precision_, seconds_):
+        raise failure(status)
+
+_fit_parameters = declare("zekit_fit_parameters", _c.c_int32, _c.c_void_p, _c.c_void_p, _c.c_size_t)
+def fit_parameters(fit_: Pointer, parameters_: Pointer, length_: int, /) -> None:
+    if status := _fit_parameters(fit_, parameters_, unsigned("length", length_, 64)):
+        raise failure(status)
+
+_fit_errors = declare("zekit_fit_errors", _c.c_int32, _c.c_void_p, _c.c_void_p, _c.c_size_t)
+def fit_errors(fit_: Pointer, errors_: Pointer, length_: int, /) -> None:
+    if status := _fit_errors(fit_, errors_, unsigned("length", length_, 64)):
+        raise failure(status)
+
+_fit_covariance = declare("zekit_fit_covariance", _c.c_int32, _c.c_void_p, _c.c_void_p, _c.c_size_t)
+def fit_covariance(fit_: Pointer, covariance_: Pointer, length_: int, /) -> None:
+    if status := _fit_covariance(fit_, covariance_, unsigned("length", length_, 64)):
+        raise failure(status)
+
+_fit_flags = declare("zekit_fit_flags", _c.c_int32, _c.c_void_p, _c.c_void_p, _c.c_size_t)
+def fit_flags(fit_: Pointer, flags_: Pointer, length_: int, /) -> None:
+    if status := _fit_flags(fit_, flags_, unsigned("length", length_, 64)):
+        raise failure(status)
+
+_fit_outcomes = declare("zekit_fit_outcomes", _c.c_int32, _c.c_void_p, _c.c_void_p, _c.c_size_t)
+def fit_outcomes(fit_: Pointer, outcomes_: Pointer, length_: int, /) -> None:
+    if status := _fit_outcomes(fit_, outcomes_, unsigned("length", length_, 64)):
+        raise failure(status)
+
+_fit_iterations = declare("zekit_fit_iterations", _c.c_int32, _c.c_void_p, _c.c_void_p, _c.c_size_t)
+def fit_iterations(fit_: Pointer, iterations_: Pointer, length_: int, /) -> None:
+    if status := _fit_iterations(fit_, iterations_, unsigned("length", length_, 64)):
+        raise failure(status)
+
+_fit_rss = declare("zekit_fit_rss", _c.c_int32, _c.c_void_p, _c.c_void_p, _c.c_size_t)
+def fit_rss(fit_: Pointer, rss_: Pointer, length_: int, /) -> None:
+    if status := _fit_rss(fit_, rss_, unsigned("length", length_, 64)):
+        raise failure(status)
+
+_fit_residuals = declare("zekit_fit_residuals", _c.c_int32, _c.c_void_p, _c.c_void_p, _c.c_size_t)
+def fit_residuals(fit_: Pointer, residuals_: Pointer, length_: int, /) -> None:
+    if status := _fit_residuals(fit_, residuals_, unsigned("length", length_, 64)):
+        raise failure(status)
+
+_fit_predictor = declare("zekit_fit_predictor", _c.c_int32, _c.c_void_p, _c.c_size_t, _c.c_void_p)
+def fit_predictor(fit_: Pointer, index_: int, name_: Pointer, /) -> None:
+    if status := _fit_predictor(fit_, unsigned("index", index_, 64), name_):
+        raise failure(status)
+
+_fit_predict = declare("zekit_fit_predict", _c.c_int32, _c.c_void_p, _c.c_size_t, _c.c_void_p, _c.c_size_t, _c.c_void_p, _c.c_size_t)
+def fit_predict(fit_: Pointer, set_: int, predictors_: Pointer, predictors_length_: int, values_: Pointer, rows_: int, /) -> None:
+    if status := _fit_predict(fit_, unsigned("set", set_, 64), predictors_, unsigned("predictors_length", predictors_length_, 64), values_, unsigned("rows", rows_, 64)):
+        raise failure(status)
+
 _problem_declare_objectives = declare("zekit_problem_declare_objectives", _c.c_int32, _c.c_void_p, _c.c_size_t)
 def problem_declare_objectives(problem_: Pointer, count_: int, /) -> None:
     if status := _problem_declare_objectives(problem_, unsigned("count", count_, 64)):

@@ -1070,6 +1070,402 @@ final class Native {
         }
     }
 
+    static long zekit_fit_new(Resource device, String model) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, ADDRESS);
+            static final MethodHandle CALL = link("zekit_fit_new", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(device), frame.in(model),
+                    frame.out(0)));
+            return frame.asLong(0);
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(device);
+        }
+    }
+
+    static void zekit_fit_add_parameter(Resource fit, String name, long length, double lower,
+            double upper) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, JAVA_LONG, JAVA_DOUBLE, JAVA_DOUBLE);
+            static final MethodHandle CALL = link("zekit_fit_add_parameter", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(fit), frame.in(name),
+                    unsigned(length, "length"), lower, upper));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(fit);
+        }
+    }
+
+    static void zekit_fit_set_bounds(Resource fit, String name, MemorySegment lower,
+            MemorySegment upper, long length) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, ADDRESS, ADDRESS, JAVA_LONG);
+            static final MethodHandle CALL = link("zekit_fit_set_bounds", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(fit), frame.in(name), lower,
+                    upper, unsigned(length, "length")));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(fit);
+        }
+    }
+
+    static void zekit_fit_set_start(Resource fit, String name, MemorySegment values, long length) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, ADDRESS, JAVA_LONG);
+            static final MethodHandle CALL = link("zekit_fit_set_start", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(fit), frame.in(name), values,
+                    unsigned(length, "length")));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(fit);
+        }
+    }
+
+    static void zekit_fit_set_data(Resource fit, String name, MemorySegment values, long rows,
+            long sets) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, ADDRESS, JAVA_LONG, JAVA_LONG);
+            static final MethodHandle CALL = link("zekit_fit_set_data", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(fit), frame.in(name), values,
+                    unsigned(rows, "rows"), unsigned(sets, "sets")));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(fit);
+        }
+    }
+
+    static void zekit_fit_set_weights(Resource fit, MemorySegment values, long rows, long sets) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, JAVA_LONG, JAVA_LONG);
+            static final MethodHandle CALL = link("zekit_fit_set_weights", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(fit), values,
+                    unsigned(rows, "rows"), unsigned(sets, "sets")));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(fit);
+        }
+    }
+
+    static void zekit_fit_set(Resource fit, String name, double value) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, JAVA_DOUBLE);
+            static final MethodHandle CALL = link("zekit_fit_set", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(fit), frame.in(name), value));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(fit);
+        }
+    }
+
+    static void zekit_fit_set_text(Resource fit, String name, String value) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, ADDRESS);
+            static final MethodHandle CALL = link("zekit_fit_set_text", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(fit), frame.in(name),
+                    frame.in(value)));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(fit);
+        }
+    }
+
+    static long zekit_fit_option_count() {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, ADDRESS);
+            static final MethodHandle CALL = link("zekit_fit_option_count", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(frame.out(0)));
+            return frame.asLong(0);
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        }
+    }
+
+    static void zekit_fit_option_info(long index, MemorySegment name, MemorySegment description,
+            MemorySegment values, MemorySegment default_value) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, ADDRESS, ADDRESS, ADDRESS);
+            static final MethodHandle CALL = link("zekit_fit_option_info", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(unsigned(index, "index"), name, description,
+                    values, default_value));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        }
+    }
+
+    static void zekit_fit_run(Resource fit) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG);
+            static final MethodHandle CALL = link("zekit_fit_run", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(fit)));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(fit);
+        }
+    }
+
+    static void zekit_fit_cancel(Resource fit) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG);
+            static final MethodHandle CALL = link("zekit_fit_cancel", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(fit)));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(fit);
+        }
+    }
+
+    static void zekit_fit_free(long fit) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG);
+            static final MethodHandle CALL = link("zekit_fit_free", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(fit));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        }
+    }
+
+    static void zekit_fit_shape(Resource fit, MemorySegment values, MemorySegment rows,
+            MemorySegment sets, MemorySegment predictors) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, ADDRESS, ADDRESS, ADDRESS);
+            static final MethodHandle CALL = link("zekit_fit_shape", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(fit), values, rows, sets,
+                    predictors));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(fit);
+        }
+    }
+
+    static void zekit_fit_state(Resource fit, MemorySegment device, MemorySegment precision,
+            MemorySegment seconds) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, ADDRESS, ADDRESS);
+            static final MethodHandle CALL = link("zekit_fit_state", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(fit), device, precision,
+                    seconds));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(fit);
+        }
+    }
+
+    static void zekit_fit_parameters(Resource fit, MemorySegment parameters, long length) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, JAVA_LONG);
+            static final MethodHandle CALL = link("zekit_fit_parameters", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(fit), parameters,
+                    unsigned(length, "length")));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(fit);
+        }
+    }
+
+    static void zekit_fit_errors(Resource fit, MemorySegment errors, long length) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, JAVA_LONG);
+            static final MethodHandle CALL = link("zekit_fit_errors", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(fit), errors,
+                    unsigned(length, "length")));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(fit);
+        }
+    }
+
+    static void zekit_fit_covariance(Resource fit, MemorySegment covariance, long length) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, JAVA_LONG);
+            static final MethodHandle CALL = link("zekit_fit_covariance", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(fit), covariance,
+                    unsigned(length, "length")));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(fit);
+        }
+    }
+
+    static void zekit_fit_flags(Resource fit, MemorySegment flags, long length) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, JAVA_LONG);
+            static final MethodHandle CALL = link("zekit_fit_flags", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(fit), flags,
+                    unsigned(length, "length")));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(fit);
+        }
+    }
+
+    static void zekit_fit_outcomes(Resource fit, MemorySegment outcomes, long length) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, JAVA_LONG);
+            static final MethodHandle CALL = link("zekit_fit_outcomes", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(fit), outcomes,
+                    unsigned(length, "length")));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(fit);
+        }
+    }
+
+    static void zekit_fit_iterations(Resource fit, MemorySegment iterations, long length) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, JAVA_LONG);
+            static final MethodHandle CALL = link("zekit_fit_iterations", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(fit), iterations,
+                    unsigned(length, "length")));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(fit);
+        }
+    }
+
+    static void zekit_fit_rss(Resource fit, MemorySegment rss, long length) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, JAVA_LONG);
+            static final MethodHandle CALL = link("zekit_fit_rss", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(fit), rss,
+                    unsigned(length, "length")));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(fit);
+        }
+    }
+
+    static void zekit_fit_residuals(Resource fit, MemorySegment residuals, long length) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, JAVA_LONG);
+            static final MethodHandle CALL = link("zekit_fit_residuals", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(fit), residuals,
+                    unsigned(length, "length")));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(fit);
+        }
+    }
+
+    static String zekit_fit_predictor(Resource fit, long index) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    JAVA_LONG, ADDRESS);
+            static final MethodHandle CALL = link("zekit_fit_predictor", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(fit),
+                    unsigned(index, "index"), frame.out(0)));
+            return frame.asText(0);
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(fit);
+        }
+    }
+
+    static void zekit_fit_predict(Resource fit, long set, MemorySegment predictors,
+            long predictors_length, MemorySegment values, long rows) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG);
+            static final MethodHandle CALL = link("zekit_fit_predict", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(fit), unsigned(set, "set"),
+                    predictors, unsigned(predictors_length, "predictors_length"), values,
+                    unsigned(rows, "rows")));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(fit);
+        }
+    }
+
     static void zekit_problem_declare_objectives(Resource problem, long count) {
         class Plain {
             static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,

@@ -41,7 +41,9 @@ public enum Status {
     /** The run ended, and no point met the constraints. The one that came nearest can be read. */
     INFEASIBLE(17),
     /** A zekit_device_callback returned a failure. Another run offers it the same batch. */
-    OBJECTIVE_FAILED(18);
+    OBJECTIVE_FAILED(18),
+    /** A fit was still improving when its iterations ran out. Its results can be read. */
+    NOT_CONVERGED(19);
 
     private final int code;
 
