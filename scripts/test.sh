@@ -420,9 +420,9 @@ suite_dotnet() {
 suite_docs() {
   local group
   programs c++ pkg-config
-  for group in clang cmake conda venv java; do tools "$group"; done
+  for group in clang cmake conda docs dotnet java; do tools "$group"; done
   installed
-  packaged java
+  packaged dotnet java python
   with_pocl tests/docs/test.sh "$prefix" "$libraries" "$dist"
 }
 

@@ -72,8 +72,16 @@ LANGUAGES = {
     ),
     "python": Language("block.py", "python -W error block.py"),
     "java": Language(
-        "Block.java", "java --enable-native-access=ALL-UNNAMED Block.java", "", complete_java
+        "Block.java",
+        "java -ea -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED Block.java",
+        "",
+        complete_java,
     ),
-    "csharp": Language("Block.cs", "run_csharp Block.cs"),
+    "csharp": Language(
+        "Program.cs",
+        "dotnet built/Block.dll",
+        'cp Program.cs "$DOTNET_PROJECT"; dotnet build "$DOTNET_PROJECT" --no-restore'
+        " --disable-build-servers -warnaserror --output built",
+    ),
     "sh": Language("block.sh", "bash -euo pipefail block.sh"),
 }

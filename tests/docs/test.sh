@@ -10,8 +10,9 @@ prefix=$1 libraries=$2
 export DIST=$3 CHECKOUT=$PWD ZEKIT_TOOLS=${ZEKIT_TOOLS:-$HOME/.cache/zekit/tools}
 shift 3
 (($#)) || set -- README.md docs/*.md
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+# This also makes the scratch folder.
+# shellcheck source=bindings/dotnet/common.sh
+source bindings/dotnet/common.sh
 
 # A block works in a folder of its page's own, but builds in the checkout, where all is built already.
 make() { command make --no-print-directory -C "$CHECKOUT" "$@"; }
@@ -23,12 +24,9 @@ export RLIB
 mkdir "$scratch/bin"
 ln -s "$libraries"/*/zekit "$scratch/bin"
 ln -s "$ZEKIT_TOOLS"/clang/bin/{clang,llvm-spirv}-19 "$scratch/bin"
-export PATH=$scratch/bin:$ZEKIT_TOOLS/venv/bin:$ZEKIT_TOOLS/cmake/bin:$PATH
+export PATH=$scratch/bin:$ZEKIT_TOOLS/docs/bin:$ZEKIT_TOOLS/cmake/bin:$ZEKIT_TOOLS/java/lib/jvm/bin:$PATH
 export PKG_CONFIG_PATH=$prefix/lib/pkgconfig CMAKE_PREFIX_PATH=$prefix
 export LD_LIBRARY_PATH=$prefix/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
-
-CLASSPATH=$(echo "$DIST"/zekit-*[0-9].jar)
-export CLASSPATH PATH=$ZEKIT_TOOLS/java/lib/jvm/bin:$PATH
 
 export PRELUDE=$scratch
 printf '#include <%s>\n' algorithm cassert iostream zekit.hpp >"$PRELUDE/prelude.hpp"
@@ -37,6 +35,18 @@ c++ -std=c++20 -I"$prefix/include" "$PRELUDE/prelude.hpp"
 # Blocks install into the home folder.
 export CARGO_HOME=${CARGO_HOME:-$HOME/.cargo} RUSTUP_HOME=${RUSTUP_HOME:-$HOME/.rustup}
 export HOME=$scratch
+
+python -m pip install --quiet --disable-pip-version-check --no-index --no-deps --target "$scratch/site" "$DIST"/*.whl
+CLASSPATH=$(echo "$DIST"/zekit-*[0-9].jar):.
+export CLASSPATH PYTHONPATH=$scratch/site
+
+mkdir -p "$HOME/.nuget/NuGet"
+cat >"$HOME/.nuget/NuGet/NuGet.Config" <<END
+<configuration><packageSources><clear/><add key="dist" value="$DIST"/></packageSources></configuration>
+END
+export NUGET_PACKAGES=$HOME/.nuget/packages DOTNET_PROJECT=$scratch/Block
+dotnet new console --output "$DOTNET_PROJECT" --no-restore --no-update-check >/dev/null
+dotnet add "$DOTNET_PROJECT" package Zekit >/dev/null
 
 # The runner must notice a call that fails unchecked, and a block that it cannot run.
 fence='```'
