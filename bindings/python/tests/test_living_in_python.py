@@ -196,11 +196,11 @@ def test_handles_cannot_be_copied():
 
 def test_exit_is_silent_with_everything_alive():
     script = (
-        "import sys, zekit, logging, test_living_in_python as tests;"
+        "import os, sys, zekit, logging, test_living_in_python as tests;"
         "logging.getLogger('zekit').addHandler(logging.NullHandler());"
         "zekit.set_log_level('trace'); "
-        # What `sys` holds is collected last, when the package's modules have been emptied.
-        "sys.kept = tests.everything(), list(sys.modules.values())"
+        # What `os` holds is collected late, when the package's modules have been emptied.
+        "os.kept = tests.everything(), list(sys.modules.values())"
     )
     ended = subprocess.run(
         [sys.executable, "-c", script], cwd=Path(__file__).parent, capture_output=True
