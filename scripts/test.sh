@@ -17,7 +17,7 @@ prefix=$scratch/prefix libraries=$CARGO_TARGET_DIR/libraries dist=$scratch/dist
 
 usual=(rustfmt python shell c-format coefficients clippy oldest-rust other-systems rust large data intel-headers simd
   cuda kernels catalog inspect level-zero opencl demo header declarations symbols c c-static c-locale
-  c-drivers abi cpp dotnet java docs)
+  c-drivers abi cpp dotnet java python-package docs)
 
 # --- What a suite may need
 
@@ -415,6 +415,16 @@ suite_dotnet() {
   tools conda
   packaged dotnet
   with_pocl bindings/dotnet/test.sh "$dist"/Zekit.*.nupkg
+}
+
+suite_python_package() {
+  programs cc git
+  tools venv
+  tools conda
+  german_locale
+  packaged python
+  with_pocl bindings/python/test.sh "$dist"/*.whl
+  bindings/python/test-source.sh "$libraries"/linux-*
 }
 
 suite_docs() {

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs a wheel outside the checkout, and runs its quick start, its tests and the type checker
-# with no Rust on the path. Needs the `venv` group of scripts/tools.sh, cc and localedef.
+# with no Rust on the path. Needs the `venv` group of scripts/tools.sh, cc, and a LOCPATH with
+# de_DE.UTF-8.
 #
 #   bindings/python/test.sh WHEEL
 set -euo pipefail
@@ -23,14 +24,13 @@ done
 
 cc -I"$root/include" "$root/tests/bindings/reference.c" -L"$package" -lzekit \
   -Wl,-rpath,"$package" -o reference
-mkdir locales && localedef -i de_DE -f UTF-8 locales/de_DE.UTF-8
 # PoCL calls the linker, which is all that the path has besides the package.
 mkdir path && ln -s "$(command -v ld)" path
 cp -r "$here"/{quick_start.py,tests,pyproject.toml} .
 (
   export PATH=$scratch/venv/bin:$scratch/path ZEKIT_DEVICE=${ZEKIT_DEVICE:-cpu}
   python quick_start.py
-  LOCPATH=$scratch/locales ZEKIT_REFERENCE=$scratch/reference pytest -q -rs tests
+  ZEKIT_REFERENCE=$scratch/reference pytest -q -rs tests
 )
 
 cd "$root"
