@@ -3,6 +3,7 @@
 #define ZEKIT_CALLBACK_HPP
 
 #include <exception>
+#include <functional>
 #include <memory>
 #include <mutex>
 
@@ -65,6 +66,44 @@ template <class F> struct CallbackOf : Callback {
     }
 
     F function;
+};
+
+/// A value that any thread reads or replaces.
+template <class T> class Guarded {
+  public:
+    T read() {
+        const std::scoped_lock lock(mutex_);
+        return value_;
+    }
+
+    /// The old value ends outside the lock, since that may run the user's destructors.
+    void replace(T value) {
+        const std::scoped_lock lock(mutex_);
+        std::swap(value_, value);
+    }
+
+  private:
+    std::mutex mutex_;
+    T value_{};
+};
+
+/// The `user_data` of a progress callback. It stays in place when its object moves, and a function
+/// that is replaced while it runs lives until it returns.
+template <class Function>
+class Watcher : Callback, public std::enable_shared_from_this<Watcher<Function>> {
+  public:
+    void replace(Function function) {
+        function_.replace(function ? std::make_shared<Function>(std::move(function)) : nullptr);
+    }
+
+    template <class... Arguments> std::int32_t tell(Arguments &...arguments) noexcept {
+        return guard([&] {
+            if (const auto function = function_.read()) (*function)(arguments...);
+        });
+    }
+
+  private:
+    Guarded<std::shared_ptr<Function>> function_;
 };
 
 /// Makes a call that may run callbacks, and throws what they threw. `objective` may be null.

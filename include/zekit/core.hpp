@@ -2,6 +2,7 @@
 #ifndef ZEKIT_CORE_HPP
 #define ZEKIT_CORE_HPP
 
+#include <charconv>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -45,7 +46,8 @@ inline std::string version() {
     return zekit_version();
 }
 
-/// A string argument. Only a string_view is copied. `{}` is NULL, where zekit.h allows that.
+/// A string argument. It refers to a C string or a named std::string, and keeps any other.
+/// `{}` is NULL, where zekit.h allows that.
 class Text {
   public:
     Text() = default;
@@ -53,6 +55,9 @@ class Text {
     }
     Text(const std::string &text) : text_(text.c_str()) {
         refuse_nul(text);
+    }
+    Text(std::string &&text) : copy_(std::move(text)) {
+        refuse_nul(*copy_);
     }
     Text(std::string_view text) : copy_(text) {
         refuse_nul(text);
@@ -71,6 +76,9 @@ class Text {
     const char *text_ = nullptr;
     std::optional<std::string> copy_;
 };
+
+template <class T>
+concept Number = std::is_arithmetic_v<T> && !std::same_as<T, bool>;
 
 /// Contiguous elements in the host's memory: a vector, an array or a span.
 template <class R>
@@ -283,9 +291,15 @@ inline std::optional<std::string> nullable(const char *text) {
     return text ? std::optional<std::string>(text) : std::nullopt;
 }
 
-inline std::string utf8(const std::filesystem::path &path) {
+inline Text utf8(const std::filesystem::path &path) {
     const std::u8string text = path.u8string();
-    return {text.begin(), text.end()};
+    return std::string(text.begin(), text.end());
+}
+
+/// The shortest text that reads back as `value`, in any locale.
+template <Number T> std::string decimal(T value) {
+    char digits[64];
+    return {digits, std::to_chars(digits, std::end(digits), value).ptr};
 }
 
 template <HostArray R> std::size_t bytes_of(const R &array) {

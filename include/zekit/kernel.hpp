@@ -170,7 +170,7 @@ class Module : public Handle<zekit_module, zekit_module_free> {
     }
 
     static Module load(const std::filesystem::path &path, ModuleOptions options = {}) {
-        return detail::make<Module>(zekit_module_load, options.device, Text(detail::utf8(path)),
+        return detail::make<Module>(zekit_module_load, options.device, detail::utf8(path),
                                     options.build);
     }
 
@@ -221,7 +221,7 @@ inline Kernel load(const Text &name, Optional<Device> device = {}) {
 
 inline Kernel load_file(const Text &name, const std::filesystem::path &path,
                         Optional<Device> device = {}) {
-    return detail::make<Kernel>(zekit_catalog_load_file, device, name, Text(detail::utf8(path)));
+    return detail::make<Kernel>(zekit_catalog_load_file, device, name, detail::utf8(path));
 }
 
 /// The bytes last for the life of the process.

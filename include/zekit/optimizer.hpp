@@ -2,8 +2,7 @@
 #ifndef ZEKIT_OPTIMIZER_HPP
 #define ZEKIT_OPTIMIZER_HPP
 
-#include <functional>
-
+#include "checkpoint.hpp"
 #include "problem.hpp"
 
 namespace zekit {
@@ -30,9 +29,6 @@ inline std::vector<Algorithm> algorithms() {
                          detail::list(detail::count(zekit_option_count, algorithm), option)};
     });
 }
-
-/// The bytes of a saved run.
-using Checkpoint = Lease<const std::byte, zekit_checkpoint, zekit_checkpoint_free>;
 
 /// While it runs, other threads may cancel it, read it, and set its progress callback.
 class Optimizer : public Handle<zekit_optimizer, zekit_optimizer_free> {
@@ -89,7 +85,7 @@ class Optimizer : public Handle<zekit_optimizer, zekit_optimizer_free> {
     }
     /// An integer goes as text, since a double would round a large seed.
     template <std::integral T> Optimizer &set(const Text &name, T value) {
-        return set(name, std::to_string(value));
+        return set(name, detail::decimal(value));
     }
     Optimizer &set(const Text &name, const Text &value) {
         check(zekit_optimizer_set_text(get(), name, value));
@@ -102,11 +98,9 @@ class Optimizer : public Handle<zekit_optimizer, zekit_optimizer_free> {
     }
     /// It is called after each step, and may read, save or cancel the run. `{}` removes it.
     Optimizer &on_progress(ProgressCallback callback) {
-        check(zekit_optimizer_set_progress_callback(get(), callback ? report : nullptr,
-                                                    shared_.get()));
-        auto next = callback ? std::make_shared<ProgressCallback>(std::move(callback)) : nullptr;
-        const std::scoped_lock lock(shared_->mutex);
-        shared_->progress.swap(next);
+        Watcher *watcher = shared_.get();
+        check(zekit_optimizer_set_progress_callback(get(), callback ? report : nullptr, watcher));
+        watcher->replace(std::move(callback));
         return *this;
     }
 
@@ -134,7 +128,7 @@ class Optimizer : public Handle<zekit_optimizer, zekit_optimizer_free> {
 
     /// Up to `capacity` points of a problem that has no objective.
     [[nodiscard]] Asked ask(std::size_t capacity) {
-        const std::size_t dimensions = shape().dimensions;
+        const std::size_t dimensions = snapshot().dimensions;
         const std::size_t length = detail::product(capacity, dimensions);
         Asked asked{std::vector<std::uint64_t>(capacity), {capacity, dimensions}, {}};
         std::size_t count;
@@ -151,12 +145,12 @@ class Optimizer : public Handle<zekit_optimizer, zekit_optimizer_free> {
     }
 
     [[nodiscard]] Best best() const {
-        Best best{std::vector<double>(shape().dimensions), 0};
+        Best best{std::vector<double>(snapshot().dimensions), 0};
         check(zekit_optimizer_best(get(), best.x.data(), best.x.size(), &best.value));
         return best;
     }
     [[nodiscard]] Solution solution() const {
-        const Shape sizes = shape();
+        const Snapshot sizes = snapshot();
         Solution s{std::vector<double>(sizes.dimensions), std::vector<double>(sizes.constraints), 0,
                    0};
         check(zekit_optimizer_solution(get(), s.x.data(), s.x.size(), s.constraints.data(),
@@ -168,7 +162,7 @@ class Optimizer : public Handle<zekit_optimizer, zekit_optimizer_free> {
             detail::make<Handle<zekit_front, zekit_front_free>>(zekit_optimizer_front, get());
         std::size_t count;
         const auto violation = detail::output<double>(zekit_front_info, raw.get(), &count);
-        const Shape sizes = shape();
+        const Snapshot sizes = snapshot();
         Front front{{count, sizes.dimensions}, {count, sizes.objectives}, violation};
         const std::span x = front.x.flat(), values = front.values.flat();
         check(zekit_front_read(raw.get(), x.data(), x.size(), values.data(), values.size()));
@@ -198,46 +192,34 @@ class Optimizer : public Handle<zekit_optimizer, zekit_optimizer_free> {
     }
 
     [[nodiscard]] Checkpoint save() const {
-        zekit_checkpoint *checkpoint;
-        const void *data;
-        const std::size_t bytes = detail::count(zekit_optimizer_save, get(), &checkpoint, &data);
-        return {checkpoint, {static_cast<const std::byte *>(data), bytes}};
+        return detail::save(zekit_optimizer_save, get());
     }
     void save_file(const std::filesystem::path &path) const {
-        check(zekit_optimizer_save_file(get(), Text(detail::utf8(path))));
+        check(zekit_optimizer_save_file(get(), detail::utf8(path)));
     }
     void restore(std::span<const std::byte> bytes) {
         check(zekit_optimizer_restore(get(), bytes.data(), bytes.size()));
     }
     void restore_file(const std::filesystem::path &path) {
-        check(zekit_optimizer_restore_file(get(), Text(detail::utf8(path))));
+        check(zekit_optimizer_restore_file(get(), detail::utf8(path)));
     }
 
   private:
-    struct Shape {
+    using Watcher = detail::Watcher<ProgressCallback>;
+
+    /// What is needed of the problem, which itself may change or go.
+    struct Snapshot {
         std::size_t dimensions, objectives, constraints;
+        std::shared_ptr<detail::Callback> objective;
     };
 
-    /// What stays in place when the optimizer moves, and alive if a callback destroys it.
-    struct Shared : detail::Callback, std::enable_shared_from_this<Shared> {
+    struct Shared : Watcher {
         void remember(const Problem &problem) {
-            const Shape sizes{problem.dimensions(), problem.objective_count(),
-                              problem.all_constraints()};
-            auto function = problem.objective_;
-            const std::scoped_lock lock(mutex);
-            shape = sizes;
-            objective.swap(function);
+            snapshot.replace({problem.dimensions(), problem.objective_count(),
+                              problem.all_constraints(), problem.objective_});
         }
 
-        template <class T> T read(T Shared::*field) {
-            const std::scoped_lock lock(mutex);
-            return this->*field;
-        }
-
-        std::mutex mutex;
-        Shape shape{};
-        std::shared_ptr<detail::Callback> objective;
-        std::shared_ptr<ProgressCallback> progress;
+        detail::Guarded<Snapshot> snapshot;
     };
 
     Optimizer(zekit_optimizer *raw, std::shared_ptr<Shared> shared)
@@ -245,20 +227,18 @@ class Optimizer : public Handle<zekit_optimizer, zekit_optimizer_free> {
     }
 
     static std::int32_t report(void *user_data, zekit_optimizer *raw) noexcept {
-        auto &shared = *static_cast<Shared *>(user_data);
-        return shared.guard([&] {
-            Optimizer running(raw, shared.shared_from_this());
-            if (const auto callback = shared.read(&Shared::progress)) (*callback)(running);
-        });
+        auto &watcher = *static_cast<Watcher *>(user_data);
+        Optimizer running(raw, std::static_pointer_cast<Shared>(watcher.shared_from_this()));
+        return watcher.tell(running);
     }
 
     template <class Call> zekit_status drive(Call call) {
-        const std::shared_ptr<Shared> shared = shared_;
-        return detail::with_callbacks(shared->read(&Shared::objective), call);
+        const std::shared_ptr<Shared> kept_alive = shared_;
+        return detail::with_callbacks(snapshot().objective, call);
     }
 
-    [[nodiscard]] Shape shape() const {
-        return static_cast<void>(get()), shared_->read(&Shared::shape);
+    [[nodiscard]] Snapshot snapshot() const {
+        return static_cast<void>(get()), shared_->snapshot.read();
     }
 
     std::shared_ptr<Shared> shared_;
