@@ -18,8 +18,8 @@ describe() {
   gcc -std=c2x -fsyntax-only -aux-info prototypes -x c zekit.h
   {
     echo '#include "zekit.h"'
-    # No function names the enumeration, whose numbers are part of the ABI.
-    echo 'enum zekit_status zekit_statuses;'
+    # No function names an enumeration, whose numbers are part of the ABI.
+    sed -n 's/^enum \(zekit_[a-z_]*\)$/enum \1 \1_values;/p' zekit.h
     sed -n 's|^/\* zekit\.h.*\*/ extern \(.*\);$|\1 {}|p' prototypes
   } >zekit.c
   gcc -std=c2x -w -g -shared -fPIC zekit.c -o libzekit.so

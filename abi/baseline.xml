@@ -223,7 +223,7 @@
     <elf-symbol name='zekit_workspace_set_recording' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-function-symbols>
   <elf-variable-symbols>
-    <elf-symbol name='zekit_statuses' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_status_values' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-variable-symbols>
   <abi-instr address-size='64' path='zekit.c' language='LANG_C11'>
     <type-decl name='char' size-in-bits='8' id='a84c031d'/>
@@ -378,7 +378,7 @@
     <class-decl name='zekit_view' is-struct='yes' visibility='default' is-declaration-only='yes' id='86aacfdc'/>
     <class-decl name='zekit_workspace' is-struct='yes' visibility='default' is-declaration-only='yes' id='e13dc6e2'/>
     <type-decl name='void' id='48b5725f'/>
-    <var-decl name='zekit_statuses' type-id='947456be' mangled-name='zekit_statuses' visibility='default' elf-symbol-id='zekit_statuses'/>
+    <var-decl name='zekit_status_values' type-id='947456be' mangled-name='zekit_status_values' visibility='default' elf-symbol-id='zekit_status_values'/>
     <function-decl name='zekit_version' mangled-name='zekit_version' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_version'>
       <return type-id='80f4b756'/>
     </function-decl>

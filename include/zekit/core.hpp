@@ -251,6 +251,11 @@ template <class T, class Raw, auto Free> class Lease : public Handle<Raw, Free> 
     std::span<T> elements_;
 };
 
+/// An option, in words.
+struct Option {
+    std::string name, description, values, default_value;
+};
+
 namespace detail {
 
 /// What `function` leaves in its last argument.
@@ -284,6 +289,15 @@ template <class Entry, class Count, class Info> std::vector<Entry> pairs(Count c
         const char *first, *second;
         check(info(index, &first, &second));
         return Entry{first, second};
+    });
+}
+
+template <class Info, class... Owner>
+std::vector<Option> options(std::size_t count, Info info, Owner... owner) {
+    return list(count, [&](std::size_t index) {
+        const char *name, *description, *values, *preset;
+        check(info(owner..., index, &name, &description, &values, &preset));
+        return Option{name, description, values, preset};
     });
 }
 

@@ -7,10 +7,6 @@
 
 namespace zekit {
 
-struct Option {
-    std::string name, description, values, default_value;
-};
-
 struct Algorithm {
     std::string name, description;
     std::vector<Option> options;
@@ -18,15 +14,10 @@ struct Algorithm {
 
 inline std::vector<Algorithm> algorithms() {
     return detail::list(detail::count(zekit_algorithm_count), [](std::size_t algorithm) {
-        const auto option = [&](std::size_t index) {
-            const char *name, *description, *values, *preset;
-            check(zekit_option_info(algorithm, index, &name, &description, &values, &preset));
-            return Option{name, description, values, preset};
-        };
         const char *name, *description;
         check(zekit_algorithm_info(algorithm, &name, &description));
-        return Algorithm{name, description,
-                         detail::list(detail::count(zekit_option_count, algorithm), option)};
+        const std::size_t count = detail::count(zekit_option_count, algorithm);
+        return Algorithm{name, description, detail::options(count, zekit_option_info, algorithm)};
     });
 }
 
