@@ -208,7 +208,7 @@ typedef struct zekit_build_options zekit_build_options;
 typedef struct zekit_cancellation zekit_cancellation;
 
 /**
- * Keeps the bytes of a checkpoint, even after its optimizer is freed.
+ * Keeps the bytes of a checkpoint, even after what it saved is freed.
  */
 typedef struct zekit_checkpoint zekit_checkpoint;
 
@@ -247,6 +247,18 @@ typedef struct zekit_kernel zekit_kernel;
  * Kernels that were built together, for one device.
  */
 typedef struct zekit_module zekit_module;
+
+/**
+ * Populations of neurons, the projections between them, their state and what was recorded.
+ *
+ * Plain numbers are in ms, mV, pA, nS and pF. Texts may also use Brian2's names for units, as in
+ * "20*ms". A *path* is "cells.v" for a value of the population or projection "cells",
+ * "cells[10:20].v" for some of its neurons or synapses, or "tau" for a value that every text may use.
+ *
+ * While it runs, other threads and its callback may make any call but another run. Each waits for
+ * about a tenth of a second at most, and sees the state between two steps.
+ */
+typedef struct zekit_network zekit_network;
 
 /**
  * One algorithm searching one problem. While it runs, other threads and its own callbacks may
@@ -309,6 +321,12 @@ typedef void (*zekit_log_callback)(void *user_data,
                                    const char *level,
                                    const char *source,
                                    const char *message);
+
+/**
+ * Is told, about ten times a second and at the end, what `fraction` of a run is done. Return 0 to
+ * go on; anything else cancels the run. It is called as a zekit_batch_objective is.
+ */
+typedef int32_t (*zekit_network_callback)(void *user_data, zekit_network *network, double fraction);
 
 /**
  * An objective written in C. `points` holds `count` rows of `dimensions` values. Write each row's
@@ -1666,6 +1684,297 @@ zekit_status zekit_nbody_leapfrog_buffers(zekit_workspace *workspace,
                                           size_t count,
                                           double step,
                                           uint64_t steps);
+
+/**
+ * Makes an empty network. With a NULL `device`, zekit follows ZEKIT_DEVICE, or else picks one by
+ * the size of each run. Every device gives the same spikes.
+ */
+zekit_status zekit_network_new(const zekit_device *device, zekit_network **network);
+
+/**
+ * Sets an option from text.
+ *
+ *   "dt"         The step in ms: 0.1. Set it before adding a population.
+ *   "copies"     How many copies run side by side: 1. They share their connections and delays, and
+ *                have their own state and parameters. Set it before adding a population.
+ *   "noise"      Whether copies have their "own" random numbers, the default, or "shared" ones.
+ *   "seed"       0. It decides every random number that is drawn from now on.
+ *   "precision"  "f32", "f64" or "auto", which is f64 unless a named device lacks it. Set it
+ *                before the first run.
+ */
+zekit_status zekit_network_set_option(zekit_network *network, const char *name, const char *value);
+
+/**
+ * Runs for `duration` ms more, to the nearest step.
+ *
+ * ZEKIT_CANCELLED: zekit_network_cancel or the callback ended it early. Another call carries on.
+ * ZEKIT_INVALID_ARGUMENT: among other things, a parameter has no value, a variable is no longer
+ * finite, or a synapse added more than its input can hold.
+ */
+zekit_status zekit_network_run(zekit_network *network, double duration);
+
+/**
+ * As zekit_network_run, for a number of steps. One at a time is cheap.
+ */
+zekit_status zekit_network_step(zekit_network *network, uint64_t steps);
+
+/**
+ * Has `callback` called during each run. NULL removes it. `user_data` must stay valid until then,
+ * and while a call is under way.
+ */
+zekit_status zekit_network_set_progress_callback(zekit_network *network,
+                                                 zekit_network_callback callback,
+                                                 void *user_data);
+
+/**
+ * Asks the run in progress, or else the next one, to stop, and returns at once.
+ */
+zekit_status zekit_network_cancel(zekit_network *network);
+
+/**
+ * How many steps are done and what time that is; the selector of the device, and the precision
+ * ("f32" or "f64"), which are NULL before the first run.
+ */
+zekit_status zekit_network_state(const zekit_network *network,
+                                 uint64_t *steps,
+                                 double *time,
+                                 const char **device,
+                                 const char **precision);
+
+/**
+ * Saves the time, every value and the spikes in flight to `bytes` bytes at `data`, which last until
+ * `checkpoint` is freed. Records are not saved.
+ */
+zekit_status zekit_network_save(const zekit_network *network,
+                                zekit_checkpoint **checkpoint,
+                                const void **data,
+                                size_t *bytes);
+
+/**
+ * As zekit_network_save, to a file. If that fails or the process dies, the file is as it was.
+ */
+zekit_status zekit_network_save_file(const zekit_network *network, const char *path);
+
+/**
+ * Goes back, or on, to a saved state of the same populations and projections, from any device. It
+ * empties the records.
+ *
+ * ZEKIT_INVALID_CHECKPOINT: it is damaged, or is another network's. Nothing has changed.
+ */
+zekit_status zekit_network_restore(zekit_network *network, const void *data, size_t bytes);
+
+/**
+ * As zekit_network_restore, from a file.
+ *
+ * ZEKIT_FILE_FAILED: it does not exist, or cannot be read.
+ */
+zekit_status zekit_network_restore_file(zekit_network *network, const char *path);
+
+/**
+ * Frees the handle. A run in progress goes on to its end, so cancel it first.
+ */
+zekit_status zekit_network_free(zekit_network *network);
+
+/**
+ * Adds a population of `size` neurons, in Brian2's notation. Any text after `name` may be NULL.
+ *
+ *   equations   Lines such as "dv/dt = (I - v)/tau : volt (unless refractory)", "J = g*v" and
+ *               "I : amp"; or one of the models "lif", "lif_conductance", "izhikevich", "adex" and
+ *               "hodgkin_huxley", which brings the other texts and its parameters' values.
+ *   threshold   "v > -50"
+ *   reset       "v = -60; u += d"
+ *   refractory  A time, as in "5", or a condition that keeps it going, as in "v > -40"
+ *   each_step   Statements that follow the threshold's test, as in "v += J*poisson(2.5)"
+ *   method      "exact", "euler", "exponential_euler", "rk2" or "rk4". By default it is exact if
+ *               the equations are linear, and otherwise Euler's.
+ *
+ * Variables start at 0. Any other name is a parameter, which needs a value before the first run.
+ */
+zekit_status zekit_network_add_neurons(zekit_network *network,
+                                       const char *name,
+                                       size_t size,
+                                       const char *equations,
+                                       const char *threshold,
+                                       const char *reset,
+                                       const char *refractory,
+                                       const char *each_step,
+                                       const char *method);
+
+/**
+ * Adds `size` sources that each fire at random, `hertz` times a second. Their parameter "hertz" can
+ * be set as any other.
+ */
+zekit_status zekit_network_add_poisson(zekit_network *network,
+                                       const char *name,
+                                       size_t size,
+                                       double hertz);
+
+/**
+ * Adds `size` sources that fire when zekit_network_set_spikes says.
+ */
+zekit_status zekit_network_add_spike_list(zekit_network *network, const char *name, size_t size);
+
+/**
+ * Replaces the spikes that a list has yet to fire, at any time between runs: source `neurons[k]`
+ * fires in the step that holds `times[k]`, in ms from the network's start. They may come in any
+ * order. A time that is past, or two spikes of one source in a step, are refused.
+ */
+zekit_status zekit_network_set_spikes(zekit_network *network,
+                                      const char *name,
+                                      const uint32_t *neurons,
+                                      const double *times,
+                                      size_t count);
+
+/**
+ * Adds a projection between two populations, or parts of them such as "cells[:3200]".
+ *
+ * `rule` is "one_to_one" or "all_to_all", which ignore `amount`; "probability", of each pair; or
+ * "in_degree" or "out_degree", a number of partners drawn without repeats. A neuron may connect to
+ * itself only if `autapses` is not 0. Synapses are in order of source, and then of target.
+ *
+ * Any of the three texts may be NULL.
+ *
+ *   equations  Lines such as "w : 1" and "dx/dt = -x/tau : 1 (event-driven)"; or the model "stdp"
+ *              or "stdp_multiplicative", whose statements follow those given here.
+ *   on_pre     What an arriving spike does: "ge += w". It may assign the synapse's variables, and
+ *              read and add to those of its neurons, as "v_post" (or "v") and "v_pre".
+ *   on_post    The same for a spike of the target, after every on_pre of that step.
+ *
+ * Its parameter "delay", in ms, is 0 unless set before the first step.
+ */
+zekit_status zekit_network_connect(zekit_network *network,
+                                   const char *name,
+                                   const char *source,
+                                   const char *target,
+                                   const char *rule,
+                                   double amount,
+                                   int32_t autapses,
+                                   const char *equations,
+                                   const char *on_pre,
+                                   const char *on_post);
+
+/**
+ * As zekit_network_connect, with a synapse from each of `sources` to the same entry of `targets`.
+ * Both count from the start of their part, pairs may repeat, and the synapses keep this order.
+ */
+zekit_status zekit_network_connect_list(zekit_network *network,
+                                        const char *name,
+                                        const char *source,
+                                        const char *target,
+                                        const uint32_t *sources,
+                                        const uint32_t *targets,
+                                        size_t count,
+                                        const char *equations,
+                                        const char *on_pre,
+                                        const char *on_post);
+
+/**
+ * The two ends of each synapse of a projection, counted from the starts of their parts. `count` must
+ * be its size, from zekit_network_shape.
+ */
+zekit_status zekit_network_synapses(const zekit_network *network,
+                                    const char *name,
+                                    uint32_t *sources,
+                                    uint32_t *targets,
+                                    size_t count);
+
+/**
+ * Records from now on, until the records are cleared or the host's memory is full.
+ *
+ *   "cells.spikes"   Every spike. `every` must be 1.
+ *   "cells.rate"     The mean rate in Hz, over each `every` steps
+ *   "cells[:10].v"   Anything that zekit_network_get reads, at the start of each step whose
+ *                    number is a multiple of `every`
+ *
+ * With `every` 0 it stops, and forgets the record. Other calls name a record by the same path.
+ */
+zekit_status zekit_network_record(zekit_network *network, const char *path, uint64_t every);
+
+/**
+ * How many spikes or samples a record has, and the shape of a sample: a row for each copy, and a
+ * column for each neuron or synapse, or just one for a rate.
+ */
+zekit_status zekit_network_record_shape(const zekit_network *network,
+                                        const char *path,
+                                        size_t *count,
+                                        size_t *rows,
+                                        size_t *columns);
+
+/**
+ * The first `count` spikes of a record such as "cells.spikes", in order of time, copy and neuron.
+ * Neurons count from the start of the population. Any array may be NULL.
+ */
+zekit_status zekit_network_spikes(const zekit_network *network,
+                                  const char *path,
+                                  double *times,
+                                  uint32_t *neurons,
+                                  uint32_t *copies,
+                                  size_t count);
+
+/**
+ * The first `count` samples of any other record, and their times, for which `times` may be NULL. A
+ * rate's time is the start of its steps. `length` must be `count` times a sample's size.
+ */
+zekit_status zekit_network_samples(const zekit_network *network,
+                                   const char *path,
+                                   double *times,
+                                   size_t count,
+                                   double *values,
+                                   size_t length);
+
+/**
+ * Empties every record. Recording goes on.
+ */
+zekit_status zekit_network_clear_records(zekit_network *network);
+
+/**
+ * How many copies there are, and how many neurons or synapses a population, a projection or a
+ * path has in each.
+ */
+zekit_status zekit_network_shape(const zekit_network *network,
+                                 const char *path,
+                                 size_t *copies,
+                                 size_t *size);
+
+/**
+ * Sets a variable or a parameter, before or between runs. `values` has 1 row or one for each copy,
+ * and 1 column or one for each neuron or synapse. A single row or column serves them all, and takes
+ * no more memory than that if it is a parameter's.
+ */
+zekit_status zekit_network_set(zekit_network *network,
+                               const char *path,
+                               const double *values,
+                               size_t rows,
+                               size_t columns);
+
+/**
+ * As zekit_network_set, to what a formula gives now: "20*ms", or "Vr + (Vt - Vr)*rand()". It may
+ * use other values, `rand()`, `randn()`, `copy`, the size `N`, and `i`: the neuron's index, or with
+ * `j` those of a synapse's ends.
+ */
+zekit_status zekit_network_set_text(zekit_network *network, const char *path, const char *formula);
+
+/**
+ * Makes a parameter of a whole population vary in time. Row `r` of `values` holds from
+ * `r * interval` ms after the network's start, and the last for ever. It has 1 column, or one for
+ * each neuron. All copies share it.
+ */
+zekit_status zekit_network_set_series(zekit_network *network,
+                                      const char *path,
+                                      const double *values,
+                                      size_t rows,
+                                      size_t columns,
+                                      double interval);
+
+/**
+ * Reads a variable, a parameter, a named expression, or a population's "spike_count", which each
+ * neuron keeps. `values` receives a row for each copy, and `length` must be what zekit_network_shape
+ * gives, multiplied.
+ */
+zekit_status zekit_network_get(const zekit_network *network,
+                               const char *path,
+                               double *values,
+                               size_t length);
 
 /**
  * Gives the objective as a function. `user_data` is passed to it untouched, and must stay valid

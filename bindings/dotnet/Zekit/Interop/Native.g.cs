@@ -443,6 +443,93 @@ internal static unsafe partial class Native
     internal static partial ZekitStatus zekit_nbody_leapfrog_buffers(WorkspaceHandle workspace, string? elementType, string? law, double constant, double softening, BufferHandle positions, nint positionsOffset, BufferHandle velocities, nint velocitiesOffset, BufferHandle masses, nint massesOffset, nint count, double step, ulong steps);
 
     [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_network_new(DeviceHandle device, out NetworkHandle network);
+
+    [LibraryImport(Library, StringMarshallingCustomType = typeof(TextMarshaller))]
+    internal static partial ZekitStatus zekit_network_set_option(NetworkHandle network, string? name, string? value);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_network_run(NetworkHandle network, double duration);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_network_step(NetworkHandle network, ulong steps);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_network_set_progress_callback(NetworkHandle network, delegate* unmanaged<void*, nint, double, int> callback, void* userData);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_network_cancel(NetworkHandle network);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_network_state(NetworkHandle network, ulong* steps, double* time, byte** device, byte** precision);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_network_save(NetworkHandle network, out CheckpointHandle checkpoint, void** data, nint* bytes);
+
+    [LibraryImport(Library, StringMarshallingCustomType = typeof(TextMarshaller))]
+    internal static partial ZekitStatus zekit_network_save_file(NetworkHandle network, string? path);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_network_restore(NetworkHandle network, void* data, nint bytes);
+
+    [LibraryImport(Library, StringMarshallingCustomType = typeof(TextMarshaller))]
+    internal static partial ZekitStatus zekit_network_restore_file(NetworkHandle network, string? path);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_network_free(nint network);
+
+    [LibraryImport(Library, StringMarshallingCustomType = typeof(TextMarshaller))]
+    internal static partial ZekitStatus zekit_network_add_neurons(NetworkHandle network, string? name, nint size, string? equations, string? threshold, string? reset, string? refractory, string? eachStep, string? method);
+
+    [LibraryImport(Library, StringMarshallingCustomType = typeof(TextMarshaller))]
+    internal static partial ZekitStatus zekit_network_add_poisson(NetworkHandle network, string? name, nint size, double hertz);
+
+    [LibraryImport(Library, StringMarshallingCustomType = typeof(TextMarshaller))]
+    internal static partial ZekitStatus zekit_network_add_spike_list(NetworkHandle network, string? name, nint size);
+
+    [LibraryImport(Library, StringMarshallingCustomType = typeof(TextMarshaller))]
+    internal static partial ZekitStatus zekit_network_set_spikes(NetworkHandle network, string? name, uint* neurons, double* times, nint count);
+
+    [LibraryImport(Library, StringMarshallingCustomType = typeof(TextMarshaller))]
+    internal static partial ZekitStatus zekit_network_connect(NetworkHandle network, string? name, string? source, string? target, string? rule, double amount, int autapses, string? equations, string? onPre, string? onPost);
+
+    [LibraryImport(Library, StringMarshallingCustomType = typeof(TextMarshaller))]
+    internal static partial ZekitStatus zekit_network_connect_list(NetworkHandle network, string? name, string? source, string? target, uint* sources, uint* targets, nint count, string? equations, string? onPre, string? onPost);
+
+    [LibraryImport(Library, StringMarshallingCustomType = typeof(TextMarshaller))]
+    internal static partial ZekitStatus zekit_network_synapses(NetworkHandle network, string? name, uint* sources, uint* targets, nint count);
+
+    [LibraryImport(Library, StringMarshallingCustomType = typeof(TextMarshaller))]
+    internal static partial ZekitStatus zekit_network_record(NetworkHandle network, string? path, ulong every);
+
+    [LibraryImport(Library, StringMarshallingCustomType = typeof(TextMarshaller))]
+    internal static partial ZekitStatus zekit_network_record_shape(NetworkHandle network, string? path, nint* count, nint* rows, nint* columns);
+
+    [LibraryImport(Library, StringMarshallingCustomType = typeof(TextMarshaller))]
+    internal static partial ZekitStatus zekit_network_spikes(NetworkHandle network, string? path, double* times, uint* neurons, uint* copies, nint count);
+
+    [LibraryImport(Library, StringMarshallingCustomType = typeof(TextMarshaller))]
+    internal static partial ZekitStatus zekit_network_samples(NetworkHandle network, string? path, double* times, nint count, double* values, nint length);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_network_clear_records(NetworkHandle network);
+
+    [LibraryImport(Library, StringMarshallingCustomType = typeof(TextMarshaller))]
+    internal static partial ZekitStatus zekit_network_shape(NetworkHandle network, string? path, nint* copies, nint* size);
+
+    [LibraryImport(Library, StringMarshallingCustomType = typeof(TextMarshaller))]
+    internal static partial ZekitStatus zekit_network_set(NetworkHandle network, string? path, double* values, nint rows, nint columns);
+
+    [LibraryImport(Library, StringMarshallingCustomType = typeof(TextMarshaller))]
+    internal static partial ZekitStatus zekit_network_set_text(NetworkHandle network, string? path, string? formula);
+
+    [LibraryImport(Library, StringMarshallingCustomType = typeof(TextMarshaller))]
+    internal static partial ZekitStatus zekit_network_set_series(NetworkHandle network, string? path, double* values, nint rows, nint columns, double interval);
+
+    [LibraryImport(Library, StringMarshallingCustomType = typeof(TextMarshaller))]
+    internal static partial ZekitStatus zekit_network_get(NetworkHandle network, string? path, double* values, nint length);
+
+    [LibraryImport(Library)]
     internal static partial ZekitStatus zekit_problem_add_batch_objective(ProblemHandle problem, delegate* unmanaged<void*, double*, nint, nint, double*, int> objective, void* userData);
 
     [LibraryImport(Library)]

@@ -8,6 +8,7 @@ import ctypes as _c
 from ._library import Pointer, declare, failure, signed, text, unsigned
 
 LOG_CALLBACK = _c.CFUNCTYPE(None, _c.c_void_p, _c.c_char_p, _c.c_char_p, _c.c_char_p)
+NETWORK_CALLBACK = _c.CFUNCTYPE(_c.c_int32, _c.c_void_p, _c.c_void_p, _c.c_double)
 BATCH_OBJECTIVE = _c.CFUNCTYPE(_c.c_int32, _c.c_void_p, _c.c_void_p, _c.c_size_t, _c.c_size_t, _c.c_void_p)
 BATCH_CALLBACK = _c.CFUNCTYPE(_c.c_int32, _c.c_void_p, _c.c_void_p, _c.c_size_t, _c.c_size_t, _c.c_void_p, _c.c_size_t, _c.c_void_p, _c.c_size_t)
 POINT_CALLBACK = _c.CFUNCTYPE(_c.c_int32, _c.c_void_p, _c.c_void_p, _c.c_size_t, _c.c_void_p, _c.c_size_t, _c.c_void_p, _c.c_size_t)
@@ -735,6 +736,151 @@ def nbody_leapfrog(workspace_: Pointer, element_type_: str | None, law_: str | N
 _nbody_leapfrog_buffers = declare("zekit_nbody_leapfrog_buffers", _c.c_int32, _c.c_void_p, _c.c_char_p, _c.c_char_p, _c.c_double, _c.c_double, _c.c_void_p, _c.c_size_t, _c.c_void_p, _c.c_size_t, _c.c_void_p, _c.c_size_t, _c.c_size_t, _c.c_double, _c.c_uint64)
 def nbody_leapfrog_buffers(workspace_: Pointer, element_type_: str | None, law_: str | None, constant_: float, softening_: float, positions_: Pointer, positions_offset_: int, velocities_: Pointer, velocities_offset_: int, masses_: Pointer, masses_offset_: int, count_: int, step_: float, steps_: int, /) -> None:
     if status := _nbody_leapfrog_buffers(workspace_, text("element_type", element_type_), text("law", law_), float(constant_), float(softening_), positions_, unsigned("positions_offset", positions_offset_, 64), velocities_, unsigned("velocities_offset", velocities_offset_, 64), masses_, unsigned("masses_offset", masses_offset_, 64), unsigned("count", count_, 64), float(step_), unsigned("steps", steps_, 64)):
+        raise failure(status)
+
+_network_new = declare("zekit_network_new", _c.c_int32, _c.c_void_p, _c.c_void_p)
+def network_new(device_: Pointer, network_: Pointer, /) -> None:
+    if status := _network_new(device_, network_):
+        raise failure(status)
+
+_network_set_option = declare("zekit_network_set_option", _c.c_int32, _c.c_void_p, _c.c_char_p, _c.c_char_p)
+def network_set_option(network_: Pointer, name_: str | None, value_: str | None, /) -> None:
+    if status := _network_set_option(network_, text("name", name_), text("value", value_)):
+        raise failure(status)
+
+_network_run = declare("zekit_network_run", _c.c_int32, _c.c_void_p, _c.c_double)
+def network_run(network_: Pointer, duration_: float, /) -> None:
+    if status := _network_run(network_, float(duration_)):
+        raise failure(status)
+
+_network_step = declare("zekit_network_step", _c.c_int32, _c.c_void_p, _c.c_uint64)
+def network_step(network_: Pointer, steps_: int, /) -> None:
+    if status := _network_step(network_, unsigned("steps", steps_, 64)):
+        raise failure(status)
+
+_network_set_progress_callback = declare("zekit_network_set_progress_callback", _c.c_int32, _c.c_void_p, _c.c_void_p, _c.c_void_p)
+def network_set_progress_callback(network_: Pointer, callback_: Pointer, user_data_: Pointer, /) -> None:
+    if status := _network_set_progress_callback(network_, callback_, user_data_):
+        raise failure(status)
+
+_network_cancel = declare("zekit_network_cancel", _c.c_int32, _c.c_void_p)
+def network_cancel(network_: Pointer, /) -> None:
+    if status := _network_cancel(network_):
+        raise failure(status)
+
+_network_state = declare("zekit_network_state", _c.c_int32, _c.c_void_p, _c.c_void_p, _c.c_void_p, _c.c_void_p, _c.c_void_p)
+def network_state(network_: Pointer, steps_: Pointer, time_: Pointer, device_: Pointer, precision_: Pointer, /) -> None:
+    if status := _network_state(network_, steps_, time_, device_, precision_):
+        raise failure(status)
+
+_network_save = declare("zekit_network_save", _c.c_int32, _c.c_void_p, _c.c_void_p, _c.c_void_p, _c.c_void_p)
+def network_save(network_: Pointer, checkpoint_: Pointer, data_: Pointer, bytes_: Pointer, /) -> None:
+    if status := _network_save(network_, checkpoint_, data_, bytes_):
+        raise failure(status)
+
+_network_save_file = declare("zekit_network_save_file", _c.c_int32, _c.c_void_p, _c.c_char_p)
+def network_save_file(network_: Pointer, path_: str | None, /) -> None:
+    if status := _network_save_file(network_, text("path", path_)):
+        raise failure(status)
+
+_network_restore = declare("zekit_network_restore", _c.c_int32, _c.c_void_p, _c.c_void_p, _c.c_size_t)
+def network_restore(network_: Pointer, data_: Pointer, bytes_: int, /) -> None:
+    if status := _network_restore(network_, data_, unsigned("bytes", bytes_, 64)):
+        raise failure(status)
+
+_network_restore_file = declare("zekit_network_restore_file", _c.c_int32, _c.c_void_p, _c.c_char_p)
+def network_restore_file(network_: Pointer, path_: str | None, /) -> None:
+    if status := _network_restore_file(network_, text("path", path_)):
+        raise failure(status)
+
+_network_free = declare("zekit_network_free", _c.c_int32, _c.c_void_p)
+def network_free(network_: Pointer, /) -> None:
+    if status := _network_free(network_):
+        raise failure(status)
+
+_network_add_neurons = declare("zekit_network_add_neurons", _c.c_int32, _c.c_void_p, _c.c_char_p, _c.c_size_t, _c.c_char_p, _c.c_char_p, _c.c_char_p, _c.c_char_p, _c.c_char_p, _c.c_char_p)
+def network_add_neurons(network_: Pointer, name_: str | None, size_: int, equations_: str | None, threshold_: str | None, reset_: str | None, refractory_: str | None, each_step_: str | None, method_: str | None, /) -> None:
+    if status := _network_add_neurons(network_, text("name", name_), unsigned("size", size_, 64), text("equations", equations_), text("threshold", threshold_), text("reset", reset_), text("refractory", refractory_), text("each_step", each_step_), text("method", method_)):
+        raise failure(status)
+
+_network_add_poisson = declare("zekit_network_add_poisson", _c.c_int32, _c.c_void_p, _c.c_char_p, _c.c_size_t, _c.c_double)
+def network_add_poisson(network_: Pointer, name_: str | None, size_: int, hertz_: float, /) -> None:
+    if status := _network_add_poisson(network_, text("name", name_), unsigned("size", size_, 64), float(hertz_)):
+        raise failure(status)
+
+_network_add_spike_list = declare("zekit_network_add_spike_list", _c.c_int32, _c.c_void_p, _c.c_char_p, _c.c_size_t)
+def network_add_spike_list(network_: Pointer, name_: str | None, size_: int, /) -> None:
+    if status := _network_add_spike_list(network_, text("name", name_), unsigned("size", size_, 64)):
+        raise failure(status)
+
+_network_set_spikes = declare("zekit_network_set_spikes", _c.c_int32, _c.c_void_p, _c.c_char_p, _c.c_void_p, _c.c_void_p, _c.c_size_t)
+def network_set_spikes(network_: Pointer, name_: str | None, neurons_: Pointer, times_: Pointer, count_: int, /) -> None:
+    if status := _network_set_spikes(network_, text("name", name_), neurons_, times_, unsigned("count", count_, 64)):
+        raise failure(status)
+
+_network_connect = declare("zekit_network_connect", _c.c_int32, _c.c_void_p, _c.c_char_p, _c.c_char_p, _c.c_char_p, _c.c_char_p, _c.c_double, _c.c_int32, _c.c_char_p, _c.c_char_p, _c.c_char_p)
+def network_connect(network_: Pointer, name_: str | None, source_: str | None, target_: str | None, rule_: str | None, amount_: float, autapses_: int, equations_: str | None, on_pre_: str | None, on_post_: str | None, /) -> None:
+    if status := _network_connect(network_, text("name", name_), text("source", source_), text("target", target_), text("rule", rule_), float(amount_), signed("autapses", autapses_, 32), text("equations", equations_), text("on_pre", on_pre_), text("on_post", on_post_)):
+        raise failure(status)
+
+_network_connect_list = declare("zekit_network_connect_list", _c.c_int32, _c.c_void_p, _c.c_char_p, _c.c_char_p, _c.c_char_p, _c.c_void_p, _c.c_void_p, _c.c_size_t, _c.c_char_p, _c.c_char_p, _c.c_char_p)
+def network_connect_list(network_: Pointer, name_: str | None, source_: str | None, target_: str | None, sources_: Pointer, targets_: Pointer, count_: int, equations_: str | None, on_pre_: str | None, on_post_: str | None, /) -> None:
+    if status := _network_connect_list(network_, text("name", name_), text("source", source_), text("target", target_), sources_, targets_, unsigned("count", count_, 64), text("equations", equations_), text("on_pre", on_pre_), text("on_post", on_post_)):
+        raise failure(status)
+
+_network_synapses = declare("zekit_network_synapses", _c.c_int32, _c.c_void_p, _c.c_char_p, _c.c_void_p, _c.c_void_p, _c.c_size_t)
+def network_synapses(network_: Pointer, name_: str | None, sources_: Pointer, targets_: Pointer, count_: int, /) -> None:
+    if status := _network_synapses(network_, text("name", name_), sources_, targets_, unsigned("count", count_, 64)):
+        raise failure(status)
+
+_network_record = declare("zekit_network_record", _c.c_int32, _c.c_void_p, _c.c_char_p, _c.c_uint64)
+def network_record(network_: Pointer, path_: str | None, every_: int, /) -> None:
+    if status := _network_record(network_, text("path", path_), unsigned("every", every_, 64)):
+        raise failure(status)
+
+_network_record_shape = declare("zekit_network_record_shape", _c.c_int32, _c.c_void_p, _c.c_char_p, _c.c_void_p, _c.c_void_p, _c.c_void_p)
+def network_record_shape(network_: Pointer, path_: str | None, count_: Pointer, rows_: Pointer, columns_: Pointer, /) -> None:
+    if status := _network_record_shape(network_, text("path", path_), count_, rows_, columns_):
+        raise failure(status)
+
+_network_spikes = declare("zekit_network_spikes", _c.c_int32, _c.c_void_p, _c.c_char_p, _c.c_void_p, _c.c_void_p, _c.c_void_p, _c.c_size_t)
+def network_spikes(network_: Pointer, path_: str | None, times_: Pointer, neurons_: Pointer, copies_: Pointer, count_: int, /) -> None:
+    if status := _network_spikes(network_, text("path", path_), times_, neurons_, copies_, unsigned("count", count_, 64)):
+        raise failure(status)
+
+_network_samples = declare("zekit_network_samples", _c.c_int32, _c.c_void_p, _c.c_char_p, _c.c_void_p, _c.c_size_t, _c.c_void_p, _c.c_size_t)
+def network_samples(network_: Pointer, path_: str | None, times_: Pointer, count_: int, values_: Pointer, length_: int, /) -> None:
+    if status := _network_samples(network_, text("path", path_), times_, unsigned("count", count_, 64), values_, unsigned("length", length_, 64)):
+        raise failure(status)
+
+_network_clear_records = declare("zekit_network_clear_records", _c.c_int32, _c.c_void_p)
+def network_clear_records(network_: Pointer, /) -> None:
+    if status := _network_clear_records(network_):
+        raise failure(status)
+
+_network_shape = declare("zekit_network_shape", _c.c_int32, _c.c_void_p, _c.c_char_p, _c.c_void_p, _c.c_void_p)
+def network_shape(network_: Pointer, path_: str | None, copies_: Pointer, size_: Pointer, /) -> None:
+    if status := _network_shape(network_, text("path", path_), copies_, size_):
+        raise failure(status)
+
+_network_set = declare("zekit_network_set", _c.c_int32, _c.c_void_p, _c.c_char_p, _c.c_void_p, _c.c_size_t, _c.c_size_t)
+def network_set(network_: Pointer, path_: str | None, values_: Pointer, rows_: int, columns_: int, /) -> None:
+    if status := _network_set(network_, text("path", path_), values_, unsigned("rows", rows_, 64), unsigned("columns", columns_, 64)):
+        raise failure(status)
+
+_network_set_text = declare("zekit_network_set_text", _c.c_int32, _c.c_void_p, _c.c_char_p, _c.c_char_p)
+def network_set_text(network_: Pointer, path_: str | None, formula_: str | None, /) -> None:
+    if status := _network_set_text(network_, text("path", path_), text("formula", formula_)):
+        raise failure(status)
+
+_network_set_series = declare("zekit_network_set_series", _c.c_int32, _c.c_void_p, _c.c_char_p, _c.c_void_p, _c.c_size_t, _c.c_size_t, _c.c_double)
+def network_set_series(network_: Pointer, path_: str | None, values_: Pointer, rows_: int, columns_: int, interval_: float, /) -> None:
+    if status := _network_set_series(network_, text("path", path_), values_, unsigned("rows", rows_, 64), unsigned("columns", columns_, 64), float(interval_)):
+        raise failure(status)
+
+_network_get = declare("zekit_network_get", _c.c_int32, _c.c_void_p, _c.c_char_p, _c.c_void_p, _c.c_size_t)
+def network_get(network_: Pointer, path_: str | None, values_: Pointer, length_: int, /) -> None:
+    if status := _network_get(network_, text("path", path_), values_, unsigned("length", length_, 64)):
         raise failure(status)
 
 _problem_add_batch_objective = declare("zekit_problem_add_batch_objective", _c.c_int32, _c.c_void_p, _c.c_void_p, _c.c_void_p)

@@ -20,6 +20,9 @@ final class Native {
     static final FunctionDescriptor LOG_CALLBACK = FunctionDescriptor.ofVoid(JAVA_LONG, ADDRESS,
             ADDRESS, ADDRESS);
 
+    static final FunctionDescriptor NETWORK_CALLBACK = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+            JAVA_LONG, JAVA_DOUBLE);
+
     static final FunctionDescriptor BATCH_OBJECTIVE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
             ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS);
 
@@ -2593,6 +2596,482 @@ final class Native {
             Reference.reachabilityFence(positions);
             Reference.reachabilityFence(velocities);
             Reference.reachabilityFence(masses);
+        }
+    }
+
+    static long zekit_network_new(Resource device) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS);
+            static final MethodHandle CALL = link("zekit_network_new", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(device), frame.out(0)));
+            return frame.asLong(0);
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(device);
+        }
+    }
+
+    static void zekit_network_set_option(Resource network, String name, String value) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, ADDRESS);
+            static final MethodHandle CALL = link("zekit_network_set_option", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(network), frame.in(name),
+                    frame.in(value)));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(network);
+        }
+    }
+
+    static void zekit_network_run(Resource network, double duration) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    JAVA_DOUBLE);
+            static final MethodHandle CALL = link("zekit_network_run", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(network), duration));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(network);
+        }
+    }
+
+    static void zekit_network_step(Resource network, long steps) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    JAVA_LONG);
+            static final MethodHandle CALL = link("zekit_network_step", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(network),
+                    unsigned(steps, "steps")));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(network);
+        }
+    }
+
+    static void zekit_network_set_progress_callback(Resource network, MemorySegment callback,
+            MemorySegment user_data) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, ADDRESS);
+            static final MethodHandle CALL = link("zekit_network_set_progress_callback", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(network), callback,
+                    user_data));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(network);
+        }
+    }
+
+    static void zekit_network_cancel(Resource network) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG);
+            static final MethodHandle CALL = link("zekit_network_cancel", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(network)));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(network);
+        }
+    }
+
+    static void zekit_network_state(Resource network, MemorySegment steps, MemorySegment time,
+            MemorySegment device, MemorySegment precision) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, ADDRESS, ADDRESS, ADDRESS);
+            static final MethodHandle CALL = link("zekit_network_state", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(network), steps, time, device,
+                    precision));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(network);
+        }
+    }
+
+    static void zekit_network_save(Resource network, MemorySegment checkpoint, MemorySegment data,
+            MemorySegment bytes) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, ADDRESS, ADDRESS);
+            static final MethodHandle CALL = link("zekit_network_save", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(network), checkpoint, data,
+                    bytes));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(network);
+        }
+    }
+
+    static void zekit_network_save_file(Resource network, String path) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS);
+            static final MethodHandle CALL = link("zekit_network_save_file", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(network), frame.in(path)));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(network);
+        }
+    }
+
+    static void zekit_network_restore(Resource network, MemorySegment data, long bytes) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, JAVA_LONG);
+            static final MethodHandle CALL = link("zekit_network_restore", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(network), data,
+                    unsigned(bytes, "bytes")));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(network);
+        }
+    }
+
+    static void zekit_network_restore_file(Resource network, String path) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS);
+            static final MethodHandle CALL = link("zekit_network_restore_file", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(network), frame.in(path)));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(network);
+        }
+    }
+
+    static void zekit_network_free(long network) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG);
+            static final MethodHandle CALL = link("zekit_network_free", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(network));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        }
+    }
+
+    static void zekit_network_add_neurons(Resource network, String name, long size,
+            String equations, String threshold, String reset, String refractory, String each_step,
+            String method) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, JAVA_LONG, ADDRESS, ADDRESS, ADDRESS, ADDRESS, ADDRESS, ADDRESS);
+            static final MethodHandle CALL = link("zekit_network_add_neurons", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(network), frame.in(name),
+                    unsigned(size, "size"), frame.in(equations), frame.in(threshold),
+                    frame.in(reset), frame.in(refractory), frame.in(each_step), frame.in(method)));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(network);
+        }
+    }
+
+    static void zekit_network_add_poisson(Resource network, String name, long size, double hertz) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, JAVA_LONG, JAVA_DOUBLE);
+            static final MethodHandle CALL = link("zekit_network_add_poisson", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(network), frame.in(name),
+                    unsigned(size, "size"), hertz));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(network);
+        }
+    }
+
+    static void zekit_network_add_spike_list(Resource network, String name, long size) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, JAVA_LONG);
+            static final MethodHandle CALL = link("zekit_network_add_spike_list", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(network), frame.in(name),
+                    unsigned(size, "size")));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(network);
+        }
+    }
+
+    static void zekit_network_set_spikes(Resource network, String name, MemorySegment neurons,
+            MemorySegment times, long count) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, ADDRESS, ADDRESS, JAVA_LONG);
+            static final MethodHandle CALL = link("zekit_network_set_spikes", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(network), frame.in(name),
+                    neurons, times, unsigned(count, "count")));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(network);
+        }
+    }
+
+    static void zekit_network_connect(Resource network, String name, String source, String target,
+            String rule, double amount, int autapses, String equations, String on_pre,
+            String on_post) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, ADDRESS, ADDRESS, ADDRESS, JAVA_DOUBLE, JAVA_INT, ADDRESS, ADDRESS,
+                    ADDRESS);
+            static final MethodHandle CALL = link("zekit_network_connect", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(network), frame.in(name),
+                    frame.in(source), frame.in(target), frame.in(rule), amount, autapses,
+                    frame.in(equations), frame.in(on_pre), frame.in(on_post)));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(network);
+        }
+    }
+
+    static void zekit_network_connect_list(Resource network, String name, String source,
+            String target, MemorySegment sources, MemorySegment targets, long count,
+            String equations, String on_pre, String on_post) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, ADDRESS, ADDRESS, ADDRESS, ADDRESS, JAVA_LONG, ADDRESS, ADDRESS,
+                    ADDRESS);
+            static final MethodHandle CALL = link("zekit_network_connect_list", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(network), frame.in(name),
+                    frame.in(source), frame.in(target), sources, targets, unsigned(count, "count"),
+                    frame.in(equations), frame.in(on_pre), frame.in(on_post)));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(network);
+        }
+    }
+
+    static void zekit_network_synapses(Resource network, String name, MemorySegment sources,
+            MemorySegment targets, long count) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, ADDRESS, ADDRESS, JAVA_LONG);
+            static final MethodHandle CALL = link("zekit_network_synapses", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(network), frame.in(name),
+                    sources, targets, unsigned(count, "count")));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(network);
+        }
+    }
+
+    static void zekit_network_record(Resource network, String path, long every) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, JAVA_LONG);
+            static final MethodHandle CALL = link("zekit_network_record", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(network), frame.in(path),
+                    unsigned(every, "every")));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(network);
+        }
+    }
+
+    static void zekit_network_record_shape(Resource network, String path, MemorySegment count,
+            MemorySegment rows, MemorySegment columns) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, ADDRESS, ADDRESS, ADDRESS);
+            static final MethodHandle CALL = link("zekit_network_record_shape", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(network), frame.in(path),
+                    count, rows, columns));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(network);
+        }
+    }
+
+    static void zekit_network_spikes(Resource network, String path, MemorySegment times,
+            MemorySegment neurons, MemorySegment copies, long count) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, ADDRESS, ADDRESS, ADDRESS, JAVA_LONG);
+            static final MethodHandle CALL = link("zekit_network_spikes", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(network), frame.in(path),
+                    times, neurons, copies, unsigned(count, "count")));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(network);
+        }
+    }
+
+    static void zekit_network_samples(Resource network, String path, MemorySegment times,
+            long count, MemorySegment values, long length) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG);
+            static final MethodHandle CALL = link("zekit_network_samples", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(network), frame.in(path),
+                    times, unsigned(count, "count"), values, unsigned(length, "length")));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(network);
+        }
+    }
+
+    static void zekit_network_clear_records(Resource network) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG);
+            static final MethodHandle CALL = link("zekit_network_clear_records", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(network)));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(network);
+        }
+    }
+
+    static void zekit_network_shape(Resource network, String path, MemorySegment copies,
+            MemorySegment size) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, ADDRESS, ADDRESS);
+            static final MethodHandle CALL = link("zekit_network_shape", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(network), frame.in(path),
+                    copies, size));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(network);
+        }
+    }
+
+    static void zekit_network_set(Resource network, String path, MemorySegment values, long rows,
+            long columns) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, ADDRESS, JAVA_LONG, JAVA_LONG);
+            static final MethodHandle CALL = link("zekit_network_set", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(network), frame.in(path),
+                    values, unsigned(rows, "rows"), unsigned(columns, "columns")));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(network);
+        }
+    }
+
+    static void zekit_network_set_text(Resource network, String path, String formula) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, ADDRESS);
+            static final MethodHandle CALL = link("zekit_network_set_text", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(network), frame.in(path),
+                    frame.in(formula)));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(network);
+        }
+    }
+
+    static void zekit_network_set_series(Resource network, String path, MemorySegment values,
+            long rows, long columns, double interval) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_DOUBLE);
+            static final MethodHandle CALL = link("zekit_network_set_series", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(network), frame.in(path),
+                    values, unsigned(rows, "rows"), unsigned(columns, "columns"), interval));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(network);
+        }
+    }
+
+    static void zekit_network_get(Resource network, String path, MemorySegment values, long length)
+            {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, ADDRESS, JAVA_LONG);
+            static final MethodHandle CALL = link("zekit_network_get", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(network), frame.in(path),
+                    values, unsigned(length, "length")));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(network);
         }
     }
 
