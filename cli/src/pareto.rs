@@ -126,14 +126,7 @@ fn read(
     );
     let table = Table::read(table, dialect, &expected, &[])?;
     let all = table.names();
-    let place = |name: &String| {
-        let numbered = name.parse::<usize>().ok().filter(|number| (1..=all.len()).contains(number));
-        let found =
-            all.iter().position(|known| known == name).or(numbered.map(|number| number - 1));
-        found.ok_or_else(|| {
-            Error::InvalidArgument(format!("there is no column `{name}`: {}", table.describe()))
-        })
-    };
+    let place = |name: &String| table.place(name);
     let places: Vec<_> = if columns.is_empty() {
         (0..all.len()).collect()
     } else {

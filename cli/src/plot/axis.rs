@@ -58,7 +58,7 @@ impl Axis {
         }
     }
 
-    fn linear(Range { start, end }: Range<f64>) -> Self {
+    pub fn linear(Range { start, end }: Range<f64>) -> Self {
         let size = start.abs().max(end.abs());
         let widening = match size {
             ..1e-300 => 1.0,

@@ -11,6 +11,8 @@ use zekit::{Error, Result};
 use crate::output::{cannot_write, check_writable};
 use axis::Axis;
 
+type Drawn = Result<(), DrawingAreaErrorKind<io::Error>>;
+
 const SIZE: (u32, u32) = (880, 520);
 const INK: RGBColor = RGBColor(0x1f, 0x5f, 0xa8);
 const GRID: RGBColor = RGBColor(0xe2, 0xe2, 0xe2);
@@ -47,7 +49,7 @@ impl Plot {
         }
     }
 
-    fn draw(&self, svg: &mut String) -> Result<(), DrawingAreaErrorKind<io::Error>> {
+    fn draw(&self, svg: &mut String) -> Drawn {
         let [dots, line] = [&self.dots, &self.line].map(|points| {
             Vec::from_iter(points.iter().filter(|it| it.iter().all(|x| x.is_finite())).copied())
         });
@@ -105,8 +107,12 @@ impl PlotFile {
     }
 
     pub fn write(&self, plot: &Plot) -> Result<()> {
+        self.write_with(|svg| plot.draw(svg))
+    }
+
+    pub fn write_with(&self, draw: impl FnOnce(&mut String) -> Drawn) -> Result<()> {
         let mut svg = String::new();
-        plot.draw(&mut svg).map_err(|error| Error::Internal(error.to_string()))?;
+        draw(&mut svg).map_err(|error| Error::Internal(error.to_string()))?;
         fs::write(&self.0, svg).map_err(|error| Error::File(cannot_write(&self.0, error)))
     }
 }

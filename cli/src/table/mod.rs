@@ -95,6 +95,15 @@ impl Table {
         &self.names
     }
 
+    /// The place of a column, by its name or its number from 1.
+    pub fn place(&self, name: &str) -> Result<usize> {
+        let numbered = name.parse::<usize>().ok().filter(|it| (1..=self.names.len()).contains(it));
+        let named = self.names.iter().position(|known| known == name);
+        named.or(numbered.map(|number| number - 1)).ok_or_else(|| {
+            Error::InvalidArgument(format!("there is no column `{name}`: {}", self.describe()))
+        })
+    }
+
     /// The numbers of these columns, each with a value for every row.
     pub fn numbers(&self, wanted: &[usize]) -> Result<Vec<Vec<f64>>> {
         let Layout { delimiter, start, ref units, .. } = self.layout;

@@ -192,9 +192,9 @@ fn help_lists_every_option() {
     }
 }
 
+/// The JSON of a command that gets Ctrl-C once its bar shows these words.
 #[cfg(unix)]
-#[test]
-fn ctrl_c_after_the_progress_bar_prints_the_best_so_far() {
+fn interrupted_on_terminal(mut command: Command, words: &str) -> Value {
     use std::fs::File;
     use std::io::Read;
     use std::process::Stdio;
@@ -205,15 +205,18 @@ fn ctrl_c_after_the_progress_bar_prints_the_best_so_far() {
 
     let size = Winsize { ws_row: 24, ws_col: 100, ws_xpixel: 0, ws_ypixel: 0 };
     let terminal = openpty(&size, None).unwrap();
-    let child = minimize("sum(x^2)", "--var x[30]=1:5 --set seconds=60 --json")
+    let child = command
+        .arg("--json")
         .env("TERM", "xterm")
         .env_remove("NO_COLOR")
         .stdout(Stdio::piped())
         .stderr(terminal.slave)
         .spawn()
         .unwrap();
+    // Its end of the terminal must close with the child.
+    drop(command);
     let (mut screen, mut drawn) = (File::from(terminal.master), Vec::new());
-    while !String::from_utf8_lossy(&drawn).contains(", best ") {
+    while !String::from_utf8_lossy(&drawn).contains(words) {
         let mut byte = [0];
         screen.read_exact(&mut byte).expect("a bar is drawn before the command ends");
         drawn.extend(byte);
@@ -224,6 +227,14 @@ fn ctrl_c_after_the_progress_bar_prints_the_best_so_far() {
     let output = child.wait_with_output().unwrap();
     let result: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!((output.status.code(), &result["stop"]), (Some(130), &json!("cancelled")));
+    result
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_after_the_progress_bar_prints_the_best_so_far() {
+    let command = minimize("sum(x^2)", "--var x[30]=1:5 --set seconds=60");
+    let result = interrupted_on_terminal(command, ", best ");
     let x = result["x"]["x"].as_array().unwrap();
     assert_near(&result["value"], x.iter().map(|x| x.as_f64().unwrap().powi(2)).sum());
 }
