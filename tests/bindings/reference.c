@@ -10,6 +10,17 @@
 #include <string.h>
 #include <zekit.h>
 
+// A library without networks leaves their line out.
+#pragma weak zekit_network_new
+#pragma weak zekit_network_set_option
+#pragma weak zekit_network_add_neurons
+#pragma weak zekit_network_set
+#pragma weak zekit_network_set_text
+#pragma weak zekit_network_connect
+#pragma weak zekit_network_run
+#pragma weak zekit_network_get
+#pragma weak zekit_network_free
+
 static void check(zekit_status status) {
     if (status == ZEKIT_OK) return;
     fprintf(stderr, "%s\n", zekit_last_error());
@@ -49,9 +60,32 @@ static void minimize(const zekit_device *cpu) {
     check(zekit_problem_free(problem));
 }
 
+static void simulate(const zekit_device *cpu) {
+    enum { CELLS = 100 };
+    zekit_network *network;
+    check(zekit_network_new(cpu, &network));
+    check(zekit_network_set_option(network, "seed", "1"));
+    check(zekit_network_set_option(network, "precision", "f64"));
+    check(zekit_network_add_neurons(network, "cells", CELLS, "dv/dt = (I - v)/tau : 1", "v > 1",
+                                    "v = 0", NULL, NULL, NULL));
+    check(zekit_network_set(network, "tau", &(double){10}, 1, 1));
+    check(zekit_network_set_text(network, "cells.I", "1 + rand()"));
+    check(zekit_network_connect(network, "links", "cells", "cells", "probability", 0.1, 0, NULL,
+                                "v += 0.02", NULL));
+    check(zekit_network_run(network, 100));
+
+    double counts[CELLS];
+    uint64_t spikes = 0;
+    check(zekit_network_get(network, "cells.spike_count", counts, CELLS));
+    for (size_t i = 0; i < CELLS; i++) spikes += (uint64_t)counts[i];
+    printf("spikes %" PRIu64 "\n", spikes);
+    check(zekit_network_free(network));
+}
+
 int main(void) {
     zekit_device *cpu;
     check(zekit_device_open("cpu", &cpu));
     minimize(cpu);
+    if (zekit_network_new) simulate(cpu);
     check(zekit_device_free(cpu));
 }
