@@ -1,4 +1,4 @@
-"""Writes the .NET package's imports, its status enumeration and a class for each catalog kernel."""
+"""Writes the .NET package's imports, its enumerations and a class for each catalog kernel."""
 
 import re
 import textwrap
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from html import escape
 
-from header import PREFIX, ROOT, Function, Header, Parameter, Type
+from header import PREFIX, ROOT, Enum, Function, Header, Parameter, Type
 
 FOLDER = "bindings/dotnet/Zekit"
 HAND_WRITTEN = [f"{FOLDER}/*.cs", f"{FOLDER}/*/*.cs"]
@@ -27,7 +27,6 @@ _TYPES = {
     "uint32_t": "uint",
     "int64_t": "long",
     "uint64_t": "ulong",
-    "zekit_status": "ZekitStatus",
 }
 _KEYWORDS = {"base", "checked", "default", "event", "fixed", "in", "operator", "out", "string"}
 _ELEMENTS = {"f32": "float", "f64": "double", "u32": "uint", "i32": "int"}
@@ -48,7 +47,7 @@ def raw_name(function: Function) -> str:
 def files(api: Header) -> dict[str, str]:
     parts = {
         "Interop/Native.g.cs": ("include/zekit.h", _imports(api)),
-        "ZekitStatus.g.cs": ("include/zekit.h", _status(api)),
+        "Enumerations.g.cs": ("include/zekit.h", _enumerations(api)),
         "Runtime/CatalogKernels.g.cs": ("the catalog's table", _catalog()),
     }
     return {
@@ -66,6 +65,11 @@ def _camel(name: str) -> str:
     return "@" * (word in _KEYWORDS) + word
 
 
+def _enum_name(enum: Enum) -> str:
+    # `Status` alone would clash with too many of a user's names.
+    return "Zekit" * (enum.name == "zekit_status") + _pascal(enum.name)
+
+
 def _comment(tag: str, text: str, indent: int) -> list[str]:
     margin = " " * indent + "/// "
     element = f"<{tag}>{escape(text, quote=False)}</{tag.split()[0]}>"
@@ -80,8 +84,8 @@ def _blittable(type_: Type, api: Header) -> str:
         return f"delegate* unmanaged<{', '.join(_blittable(each, api) for each in types)}>"
     if type_.base in api.handles:
         return "nint" + "*" * (type_.pointers - 1)
-    base = type_.base if type_.base in _TYPES else api.enums[type_.base].type.base
-    return _TYPES[base] + "*" * type_.pointers
+    base = _enum_name(api.enums[type_.base]) if type_.base in api.enums else _TYPES[type_.base]
+    return base + "*" * type_.pointers
 
 
 def _marshalled(parameter: Parameter, function: Function, api: Header) -> str:
@@ -109,15 +113,18 @@ def _imports(api: Header) -> Iterator[str]:
     yield "}"
 
 
-def _status(api: Header) -> Iterator[str]:
-    status = api.enums["zekit_status"]
-    yield "namespace Zekit;\n"
-    yield from _comment("summary", status.doc, 0)
-    yield "public enum ZekitStatus\n{"
-    for constant in status.constants:
-        yield from _comment("summary", constant.doc, 4)
-        yield f"    {_pascal(constant.name)} = {constant.value},"
-    yield "}"
+def _enumerations(api: Header) -> Iterator[str]:
+    yield "namespace Zekit;"
+    for enum in api.enums.values():
+        # The constants of zekit_fit_flag start with ZEKIT_FIT_.
+        prefix = enum.name.upper().rpartition("_")[0] + "_"
+        yield ""
+        yield from _comment("summary", enum.doc, 0)
+        yield f"public enum {_enum_name(enum)} : {_TYPES[enum.type.base]}\n{{"
+        for constant in enum.constants:
+            yield from _comment("summary", constant.doc, 4)
+            yield f"    {_pascal(constant.name.removeprefix(prefix))} = {constant.value},"
+        yield "}"
 
 
 @dataclass(frozen=True)

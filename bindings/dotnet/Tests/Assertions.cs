@@ -63,12 +63,27 @@ internal static class Assertions
         GC.Collect();
     }
 
-    /// <summary>One line of what tests/bindings/reference.c printed.</summary>
-    public static string[] Reference(string name)
+    public static T InGerman<T>(Func<T> work)
     {
-        string path = Environment.GetEnvironmentVariable("ZEKIT_REFERENCE") ?? throw new SkipException("needs test.sh");
-        return File.ReadLines(path).Select(line => line.Split(' ')).Single(words => words[0] == name)[1..];
+        CultureInfo usual = CultureInfo.CurrentCulture;
+        CultureInfo.CurrentCulture = new("de-DE");
+        try
+        {
+            Equal("0,75", $"{0.75}");
+            return work();
+        }
+        finally
+        {
+            CultureInfo.CurrentCulture = usual;
+        }
     }
+
+    public static string FromScript(string variable) =>
+        Environment.GetEnvironmentVariable(variable) ?? throw new SkipException("needs test.sh");
+
+    /// <summary>One line of what tests/bindings/reference.c printed.</summary>
+    public static string[] Reference(string name) =>
+        File.ReadLines(FromScript("ZEKIT_REFERENCE")).Select(line => line.Split(' ')).Single(words => words[0] == name)[1..];
 
     public static string Bits(double value) =>
         BitConverter.DoubleToUInt64Bits(value).ToString("x16", CultureInfo.InvariantCulture);

@@ -1,5 +1,3 @@
-using System.Globalization;
-
 namespace Zekit.Tests;
 
 internal static class OptimizerTests
@@ -31,19 +29,10 @@ internal static class OptimizerTests
     public static void AGermanLocaleChangesNothing()
     {
         Solution expected = Solve(Rastrigin().Set("weight", 0.75));
-        CultureInfo usual = CultureInfo.CurrentCulture;
-        CultureInfo.CurrentCulture = new("de-DE");
-        try
-        {
-            Equal("0,75", $"{0.75}");
-            Same(expected.X, Solve(Rastrigin().Set("weight", 0.75)).X);
-            Same(expected.X, Solve(Rastrigin().Set("weight", "0.75")).X);
-            Same([0.375], new Problem().AddVariable("x", -1, 1).AddObjective("max(0.25,x)*1.5").Evaluate([0]));
-        }
-        finally
-        {
-            CultureInfo.CurrentCulture = usual;
-        }
+        Same(expected.X, InGerman(() => Solve(Rastrigin().Set("weight", 0.75)).X));
+        Same(expected.X, InGerman(() => Solve(Rastrigin().Set("weight", "0.75")).X));
+        Equal(StopReason.Target, InGerman(() => Endless().Set(new() { Target = 99.5 }).Run()));
+        Same([0.375], InGerman(() => new Problem().AddVariable("x", -1, 1).AddObjective("max(0.25,x)*1.5").Evaluate([0])));
     }
 
     public static void SolvesWithIntegersConstraintsAndData()

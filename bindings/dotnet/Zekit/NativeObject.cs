@@ -8,7 +8,7 @@ public abstract class NativeObject : IDisposable
 {
     private readonly NativeHandle _handle;
     private readonly bool _ownsHandle;
-    private volatile bool _isDisposed;
+    private volatile int _disposals;
 
     private protected NativeObject(NativeHandle handle, bool ownsHandle = true) =>
         (_handle, _ownsHandle) = (handle, ownsHandle);
@@ -20,11 +20,10 @@ public abstract class NativeObject : IDisposable
     public void Dispose()
     {
         // The default queue and workspace are null handles, which the whole process shares.
-        if (_handle.IsInvalid || _isDisposed)
+        if (_handle.IsInvalid || Interlocked.Exchange(ref _disposals, 1) != 0)
         {
             return;
         }
-        _isDisposed = true;
         OnDisposing();
         if (_ownsHandle)
         {
@@ -40,7 +39,7 @@ public abstract class NativeObject : IDisposable
     /// <summary>A SafeHandle alone would go on working for as long as another thread's call is using it.</summary>
     private protected THandle Live<THandle>() where THandle : NativeHandle
     {
-        ObjectDisposedException.ThrowIf(_isDisposed, this);
+        ObjectDisposedException.ThrowIf(_disposals != 0, this);
         return (THandle)_handle;
     }
 }

@@ -14,7 +14,7 @@ internal sealed class CallScope : IDisposable
     private ExceptionDispatchInfo? _fault;
     private ExceptionDispatchInfo? _possibleFault;
 
-    public CallScope(Callback? objective, Action? onProgress = null)
+    public CallScope(Callback? objective, Action<double>? onProgress = null)
     {
         (Objective, OnProgress) = (objective, onProgress);
         objective?.Enter(this);
@@ -26,9 +26,7 @@ internal sealed class CallScope : IDisposable
 
     public Callback? Objective { get; }
 
-    public Action? OnProgress { get; }
-
-    public bool HasFailed => _fault is not null;
+    public Action<double>? OnProgress { get; }
 
     public void Fail(Exception exception) =>
         Interlocked.CompareExchange(ref _fault, ExceptionDispatchInfo.Capture(exception), null);
@@ -46,12 +44,12 @@ internal sealed class CallScope : IDisposable
     }
 
     /// <summary>For a callback that reports progress, which always runs on the caller's thread.</summary>
-    public static int ReportProgress()
+    public static int ReportProgress(double fraction = double.NaN)
     {
         CallScope? scope = s_current;
         try
         {
-            scope?.OnProgress?.Invoke();
+            scope?.OnProgress?.Invoke(fraction);
             return 0;
         }
         catch (Exception exception)

@@ -75,6 +75,11 @@ internal sealed class EventHandle : NativeHandle
     protected override ZekitStatus Free() => zekit_event_free(handle);
 }
 
+internal sealed class FitHandle : NativeHandle
+{
+    protected override ZekitStatus Free() => zekit_fit_free(handle);
+}
+
 internal sealed class FrontHandle : NativeHandle
 {
     protected override ZekitStatus Free() => zekit_front_free(handle);
@@ -88,6 +93,11 @@ internal sealed class KernelHandle : NativeHandle
 internal sealed class ModuleHandle : NativeHandle
 {
     protected override ZekitStatus Free() => zekit_module_free(handle);
+}
+
+internal sealed class NetworkHandle : NativeHandle
+{
+    protected override ZekitStatus Free() => zekit_network_free(handle);
 }
 
 internal sealed class OptimizerHandle : NativeHandle

@@ -239,10 +239,10 @@ internal static unsafe partial class Native
     internal static partial ZekitStatus zekit_fit_covariance(FitHandle fit, double* covariance, nint length);
 
     [LibraryImport(Library)]
-    internal static partial ZekitStatus zekit_fit_flags(FitHandle fit, int* flags, nint length);
+    internal static partial ZekitStatus zekit_fit_flags(FitHandle fit, FitFlag* flags, nint length);
 
     [LibraryImport(Library)]
-    internal static partial ZekitStatus zekit_fit_outcomes(FitHandle fit, int* outcomes, nint length);
+    internal static partial ZekitStatus zekit_fit_outcomes(FitHandle fit, FitOutcome* outcomes, nint length);
 
     [LibraryImport(Library)]
     internal static partial ZekitStatus zekit_fit_iterations(FitHandle fit, uint* iterations, nint length);

@@ -77,6 +77,29 @@ internal static class Shape
         return array;
     }
 
+    public static ReadOnlySpan<uint> Indices(ReadOnlySpan<int> all, [CallerArgumentExpression(nameof(all))] string name = "")
+    {
+        int negative = all.IndexOfAnyInRange(int.MinValue, -1);
+        return negative < 0
+            ? MemoryMarshal.Cast<int, uint>(all)
+            : throw new ArgumentOutOfRangeException(name, all[negative], $"{name}[{negative}] is negative.");
+    }
+
+    /// <summary>Where a name's values are among those of all names.</summary>
+    public static (int Start, int Length) Locate((string Name, int Length)[] layout, string wanted, string refusal)
+    {
+        int start = 0;
+        foreach ((string name, int length) in layout)
+        {
+            if (name == wanted)
+            {
+                return (start, length);
+            }
+            start += length;
+        }
+        throw new KeyNotFoundException($"{refusal} named \"{wanted}\".");
+    }
+
     private static ArgumentException Mismatch(string expression, nint length, string needed)
     {
         string name = expression.Split('.')[0];

@@ -5,6 +5,10 @@ internal static class Waiting
 {
     private static readonly TimeSpan s_cancellationLatency = TimeSpan.FromMilliseconds(20);
 
+    // A run may take hours, so it leaves the pool's threads alone.
+    private static readonly TaskFactory s_ownThread = new(
+        default, TaskCreationOptions.LongRunning | TaskCreationOptions.DenyChildAttach, default, TaskScheduler.Default);
+
     public static Task For(Func<TimeSpan, bool> wait, CancellationToken token) => Task.Run(
         () =>
         {
@@ -15,7 +19,7 @@ internal static class Waiting
         },
         token);
 
-    /// <summary>A run may take hours, so it gets a thread of its own and leaves the pool's alone.</summary>
-    public static Task<T> Run<T>(Func<T> run, CancellationToken token) => Task.Factory.StartNew(
-        run, token, TaskCreationOptions.LongRunning | TaskCreationOptions.DenyChildAttach, TaskScheduler.Default);
+    public static Task<T> Run<T>(Func<T> run, CancellationToken token) => s_ownThread.StartNew(run, token);
+
+    public static Task Run(Action run, CancellationToken token) => s_ownThread.StartNew(run, token);
 }

@@ -48,16 +48,8 @@ public sealed class Solution
     {
         get
         {
-            int start = 0;
-            foreach ((string name, int length) in _layout)
-            {
-                if (name == variable)
-                {
-                    return X[start..(start + length)];
-                }
-                start += length;
-            }
-            throw new KeyNotFoundException($"The problem has no variable named \"{variable}\".");
+            (int start, int length) = Locate(_layout, variable, "The problem has no variable");
+            return X[start..(start + length)];
         }
     }
 }

@@ -49,20 +49,20 @@ public sealed unsafe partial class Optimizer : NativeObject
     {
         (_handle, _problem) = (handle, new(problem));
         Check(zekit_optimizer_set_progress_callback(handle, &OnProgress, null));
-        options?.ApplyTo(this);
+        Set(options ?? new());
     }
 
     private OptimizerHandle Handle => Live<OptimizerHandle>();
 
     /// <summary>Describes every algorithm and its options.</summary>
     public static IReadOnlyList<AlgorithmInfo> ListAlgorithms() => ListOf(
-        zekit_algorithm_count, zekit_algorithm_info, (index, name, about) => new AlgorithmInfo(name, about, Options(index)));
+        zekit_algorithm_count, zekit_algorithm_info, (index, name, about) => new AlgorithmInfo(name, about, OptionsOf(index)));
 
     /// <summary>Sets the options that are not null. Raise a budget and run again to carry on.</summary>
     public Optimizer Set(OptimizerOptions options)
     {
         ArgumentNullException.ThrowIfNull(options);
-        options.ApplyTo(this);
+        Options.Apply(options.All, (name, value) => zekit_optimizer_set_text(Handle, name, value));
         return this;
     }
 
@@ -101,21 +101,9 @@ public sealed unsafe partial class Optimizer : NativeObject
     public StopReason Run(IProgress<OptimizerProgress>? progress = null, CancellationToken cancellationToken = default)
     {
         OptimizerHandle handle = Handle;
-        cancellationToken.ThrowIfCancellationRequested();
         using var lease = new Lease(handle);
-        using var call = new CallScope(_problem.Callback, progress is null ? null : () => progress.Report(ProgressOf(handle)));
-        bool wasAskedToStop = false;
-        ZekitStatus status;
-        using (cancellationToken.UnsafeRegister(_ => wasAskedToStop = zekit_optimizer_cancel(handle) == ZekitStatus.Ok, null))
-        {
-            status = zekit_optimizer_run(handle);
-        }
-        // A request that came just too late would stop the next run, so it is spent here. No work is done.
-        if (wasAskedToStop && status is not (ZekitStatus.Cancelled or ZekitStatus.Busy))
-        {
-            status = zekit_optimizer_run(handle);
-        }
-        call.Finish(status, cancellationToken);
+        using var call = new CallScope(_problem.Callback, progress is null ? null : _ => progress.Report(ProgressOf(handle)));
+        call.Finish(Cancellation.Run(handle, zekit_optimizer_run, zekit_optimizer_cancel, cancellationToken), cancellationToken);
         return StateOf(handle).Stop.GetValueOrDefault();
     }
 
@@ -210,12 +198,9 @@ public sealed unsafe partial class Optimizer : NativeObject
         return problem.Handle;
     }
 
-    private static OptionInfo[] Options(nint algorithm) => ListOf(count => zekit_option_count(algorithm, count), index =>
-    {
-        byte* name, description, values, usual;
-        Check(zekit_option_info(algorithm, index, &name, &description, &values, &usual));
-        return new OptionInfo(Text(name), Text(description), Text(values), Text(usual));
-    });
+    private static OptionInfo[] OptionsOf(nint algorithm) => Options.List(
+        count => zekit_option_count(algorithm, count),
+        (index, name, description, values, usual) => zekit_option_info(algorithm, index, name, description, values, usual));
 
     [UnmanagedCallersOnly]
     private static int OnProgress(void* userData, nint optimizer) => CallScope.ReportProgress();

@@ -42,32 +42,10 @@ public sealed record OptimizerOptions
     /// <summary>The type to compute in.</summary>
     public Precision? Precision { get; init; }
 
-    internal void ApplyTo(Optimizer optimizer)
-    {
-        // A double would round a large seed to its neighbour.
-        if (Seed is { } seed && (Int128)(double)seed != seed)
-        {
-            throw new ArgumentException($"The seed {seed} is too large: seeds go up to 2^53.");
-        }
-        ReadOnlySpan<(string, double?)> numbers =
-        [
-            ("seed", Seed), ("population", Population), ("generations", Generations), ("evaluations", Evaluations),
-            ("seconds", TimeLimit?.TotalSeconds), ("target", Target), ("stall", Stall), ("stall_tolerance", StallTolerance),
-        ];
-        foreach ((string name, double? number) in numbers)
-        {
-            if (number is { } value)
-            {
-                optimizer.Set(name, value);
-            }
-        }
-        if (Polish is { } polish)
-        {
-            optimizer.Set("polish", polish ? "yes" : "no");
-        }
-        if (Precision is { } precision)
-        {
-            optimizer.Set("precision", precision.Name());
-        }
-    }
+    internal (string, IConvertible?)[] All =>
+    [
+        ("seed", Seed), ("population", Population), ("generations", Generations), ("evaluations", Evaluations),
+        ("seconds", TimeLimit?.TotalSeconds), ("target", Target), ("stall", Stall), ("stall_tolerance", StallTolerance),
+        ("polish", Options.Choose(Polish, "yes", "no")), ("precision", Precision?.Name()),
+    ];
 }

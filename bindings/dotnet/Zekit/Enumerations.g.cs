@@ -4,7 +4,7 @@
 namespace Zekit;
 
 /// <summary>How a call ended. A number keeps its meaning for ever, and later versions may add more.</summary>
-public enum ZekitStatus
+public enum ZekitStatus : int
 {
     /// <summary>The call succeeded.</summary>
     Ok = 0,
@@ -46,4 +46,32 @@ public enum ZekitStatus
     ObjectiveFailed = 18,
     /// <summary>A fit was still improving when its iterations ran out. Its results can be read.</summary>
     NotConverged = 19,
+}
+
+/// <summary>What a fit says of one value of a parameter.</summary>
+public enum FitFlag : int
+{
+    /// <summary>It has a standard error.</summary>
+    Determined = 0,
+    /// <summary>The data cannot determine it, so its standard error is NaN.</summary>
+    Undetermined = 1,
+    /// <summary>It is on its lower bound, so its standard error is NaN.</summary>
+    AtLower = 2,
+    /// <summary>It is on its upper bound, so its standard error is NaN.</summary>
+    AtUpper = 3,
+    /// <summary>Its bounds are equal, and its standard error is 0.</summary>
+    Fixed = 4,
+}
+
+/// <summary>How the fit of one data set ended.</summary>
+public enum FitOutcome : int
+{
+    /// <summary>At a minimum, where every free parameter has a standard error.</summary>
+    Converged = 0,
+    /// <summary>At a minimum, where some parameter is undetermined or on a bound.</summary>
+    Flagged = 1,
+    /// <summary>Still improving when the iterations ran out. The results are those of the best point.</summary>
+    Unfinished = 2,
+    /// <summary>The model was not finite at any point that was tried. The results are NaN.</summary>
+    Failed = 3,
 }
