@@ -109,6 +109,19 @@ internal static class RuntimeTests
         Throws<ArgumentException>(() => new FitnessKernel(Cpu).Run(here, pull, count: -1, dimensions: 1), "count");
     }
 
+    public static void TypedKernelsFireNeuronsAndChangeWeights()
+    {
+        DeviceBuffer<float> potentials = Zeros<float>(2), spikes = Zeros<float>(2), weights = Slice<float>(1, 1);
+        new NeuronUpdateKernel(Cpu).Run(
+            potentials, Zeros<float>(2), Slice<float>(0, 100), spikes, count: 2, dt: 1, tau: 10, rest: 0, threshold: 5,
+            reset: -3, refractory: 2);
+        Same([0, -3], potentials.ToArray());
+        new StdpKernel(Cpu).Run(
+            weights, preSpikes: Zeros<float>(1), preTraces: Slice(0.5f), postSpikes: spikes, postTraces: spikes, count: 1,
+            targets: 2, potentiation: 0.5f, depression: 1, lowest: 0, highest: 2);
+        Same([1, 1.25f], weights.ToArray());
+    }
+
     public static void AKernelSeesASliceUpToTheBuffersEnd()
     {
         using DeviceBuffer<float> whole = Cpu.AllocDevice<float>(64);
