@@ -3,9 +3,10 @@
 from . import _native as native
 from . import nbody, random
 from ._buffer import Buffer, from_dlpack, to_device
+from ._curve_fit import FitWarning, curve_fit
 from ._device import Device, DeviceInfo, devices, gpu_available, missing_backends
 from ._distance import cdist, nearest, pdist
-from ._enums import Status
+from ._enums import FitFlag, FitOutcome, Status
 from ._errors import (
     BuildError,
     BusyError,
@@ -20,12 +21,14 @@ from ._errors import (
     InfeasibleError,
     InvalidArgumentError,
     NoDeviceError,
+    NotConvergedError,
     NoValidPointError,
     ObjectiveError,
     OutOfMemoryError,
     TimedOutError,
     UnsupportedError,
 )
+from ._fit import Fit, FitResult, fit_options
 from ._kernel import CatalogArgument, CatalogEntry, Kernel, Local, Module, Parameter, catalog
 from ._logging import set_log_level
 from ._minimize import minimize
@@ -90,6 +93,11 @@ __all__ = [
     "Estimate",
     "Event",
     "FileError",
+    "Fit",
+    "FitFlag",
+    "FitOutcome",
+    "FitResult",
+    "FitWarning",
     "FormulaError",
     "Front",
     "InfeasibleError",
@@ -99,6 +107,7 @@ __all__ = [
     "Module",
     "NoDeviceError",
     "NoValidPointError",
+    "NotConvergedError",
     "ObjectiveError",
     "OptimizeResult",
     "Optimizer",
@@ -123,12 +132,14 @@ __all__ = [
     "cdist",
     "crowding_distance",
     "cumsum",
+    "curve_fit",
     "default_queue",
     "default_workspace",
     "devices",
     "dominance_counts",
     "epsilon_additive",
     "extract",
+    "fit_options",
     "flatnonzero",
     "from_dlpack",
     "gd",

@@ -111,4 +111,10 @@ class ObjectiveError(Error, RuntimeError):
     status = Status.OBJECTIVE_FAILED
 
 
+class NotConvergedError(Error, RuntimeError):
+    """A fit was still improving when its iterations ran out."""
+
+    status = Status.NOT_CONVERGED
+
+
 BY_STATUS = {int(kind.status): kind for kind in Error.__subclasses__()}
