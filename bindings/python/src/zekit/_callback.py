@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import nullcontext
+from importlib import import_module
 from types import FrameType
 from typing import Any, Self
 
@@ -16,6 +17,8 @@ _SECONDS_BETWEEN_SIGNALS = 0.1
 _SIGNALS = [
     getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGALRM") if name in dir(signal)
 ]
+# `signal` wraps this one to convert handlers to enumerations, which takes 8 µs of every run.
+_signal = import_module("_signal")
 
 
 class _Thread(threading.local):
@@ -73,9 +76,9 @@ class Scope:
             self.objective.scopes.add(self)
         if self._outer is None and threading.current_thread() is threading.main_thread():
             for number in _SIGNALS:
-                if callable(handler := signal.getsignal(number)):
+                if callable(handler := _signal.getsignal(number)):
                     self._handlers[number] = handler
-                    signal.signal(number, self._handle)
+                    _signal.signal(number, self._handle)
         return self
 
     def fail(self, error: BaseException) -> None:
@@ -96,8 +99,8 @@ class Scope:
         if self.objective:
             self.objective.scopes.discard(self)
         for number, handler in self._handlers.items():
-            if signal.getsignal(number) == self._handle:
-                signal.signal(number, handler)
+            if _signal.getsignal(number) == self._handle:
+                _signal.signal(number, handler)
         error, self.error = self.error, None
         if error is not None:
             context = error.__context__
