@@ -10,6 +10,9 @@ internal static class RuntimeTests
         ? Device.Open("opencl")
         : throw new SkipException("needs an OpenCL device");
 
+    public static void TheAssemblyCanShareAFolderWithTheLibraryOnWindows() =>
+        True(!Path.GetFileName(typeof(Device).Assembly.Location).Equals("zekit.dll", StringComparison.OrdinalIgnoreCase));
+
     public static void DescribesTheLibraryAndItsDevices()
     {
         Equal(typeof(Device).Assembly.GetName().Version!.ToString(3), ZekitLibrary.Version);
