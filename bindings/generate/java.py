@@ -1,13 +1,14 @@
-"""Writes Native.java, a method for each C function, and Status.java.
+"""Writes Native.java, a method for each C function, and a file for each enum.
 
 A method takes Java's strings and resources, and throws if its status is a failure. A function's
 last parameter becomes the method's result if it is the only output and is no array.
 """
 
+import os
 import textwrap
 from dataclasses import dataclass
 
-from header import PREFIX, Function, Header, Parameter, Type
+from header import PREFIX, Enum, Function, Header, Parameter, Type
 
 FOLDER = "bindings/java/src/main/java/zekit"
 HAND_WRITTEN = [f"{FOLDER}/*.java"]
@@ -45,7 +46,8 @@ def raw_name(function: Function) -> str:
 
 
 def files(api: Header) -> dict[str, str]:
-    return {f"{FOLDER}/Native.java": _native(api), f"{FOLDER}/Status.java": _status(api)}
+    enums = {f"{FOLDER}/{_class_name(enum)}.java": _enum(enum) for enum in api.enums.values()}
+    return {f"{FOLDER}/Native.java": _native(api), **enums}
 
 
 def _layout(c: Type, api: Header) -> str:
@@ -215,20 +217,28 @@ final class Native {{
 """
 
 
-def _status(api: Header) -> str:
+def _class_name(enum: Enum) -> str:
+    return enum.name.removeprefix(PREFIX).title().replace("_", "")
+
+
+def _enum(enum: Enum) -> str:
+    name = _class_name(enum)
+    shared = os.path.commonprefix([constant.name for constant in enum.constants]).rindex("_") + 1
     constants = ",\n".join(
         f"    /** {' '.join(constant.doc.split())} */\n"
-        f"    {constant.name.removeprefix(PREFIX.upper())}({constant.value})"
-        for constant in api.enums["zekit_status"].constants
+        f"    {constant.name[shared:]}({constant.value})"
+        for constant in enum.constants
     )
     return f"""{NOTICE}
-/** How a call to the native library ended. */
-public enum Status {{
+import java.util.Optional;
+
+/** {" ".join(enum.doc.split())} */
+public enum {name} {{
 {constants};
 
     private final int code;
 
-    Status(int code) {{
+    {name}(int code) {{
         this.code = code;
     }}
 
@@ -237,14 +247,13 @@ public enum Status {{
         return code;
     }}
 
-    /** A newer library may give numbers that have no name here. */
-    static Status of(int code) {{
-        for (Status status : values()) {{
-            if (status.code == code) {{
-                return status;
+    static Optional<{name}> of(int code) {{
+        for ({name} constant : values()) {{
+            if (constant.code == code) {{
+                return Optional.of(constant);
             }}
         }}
-        return INTERNAL_ERROR;
+        return Optional.empty();
     }}
 }}
 """

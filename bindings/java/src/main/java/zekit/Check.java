@@ -20,7 +20,8 @@ final class Check {
     }
 
     private static RuntimeException failure(int code, String message) {
-        Status status = Status.of(code);
+        // A newer library may give numbers that have no name here.
+        Status status = Status.of(code).orElse(Status.INTERNAL_ERROR);
         return switch (status) {
             case INVALID_ARGUMENT -> new IllegalArgumentException(message);
             case INVALID_HANDLE, BUSY -> new IllegalStateException(message);

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.LongFunction;
 import java.util.stream.LongStream;
 
@@ -20,6 +21,10 @@ final class Convert {
 
     static <E extends Enum<E>> E choice(Class<E> type, String text) {
         return Enum.valueOf(type, text.toUpperCase(Locale.ROOT));
+    }
+
+    static <E extends Enum<E>> Optional<E> optional(Class<E> type, String text) {
+        return Optional.ofNullable(text).map(known -> choice(type, known));
     }
 
     static String text(Path file) {
@@ -38,6 +43,10 @@ final class Convert {
 
     static <T> List<T> list(long count, LongFunction<T> item) {
         return LongStream.range(0, count).mapToObj(item).toList();
+    }
+
+    static int width(double[][] rows) {
+        return rows.length == 0 ? 1 : rows[0].length;
     }
 
     /** Lays rows of the same length end to end. */

@@ -79,6 +79,10 @@ final class Frame implements AutoCloseable {
         return allocate(Math.multiplyExact(count, Long.BYTES));
     }
 
+    MemorySegment ints(int count) {
+        return allocate((long) count * Integer.BYTES);
+    }
+
     /** The place for one output of a call, which the methods below then read. */
     MemorySegment out(int slot) {
         if (slots == null) {
@@ -116,6 +120,15 @@ final class Frame implements AutoCloseable {
     @SuppressWarnings("restricted")
     byte[] asBytes(int slot) {
         return asPointer(slot).reinterpret(asLong(slot + 1)).toArray(JAVA_BYTE);
+    }
+
+    /** Copies the bytes of the checkpoint in the first three slots, and frees it. */
+    byte[] takeCheckpoint() {
+        try {
+            return asBytes(1);
+        } finally {
+            Native.zekit_checkpoint_free(asLong(0));
+        }
     }
 
     /** Reads a C string, or gives null for NULL. */

@@ -162,7 +162,7 @@ public final class Optimizer extends Resource {
 
     /** Runs on a new thread. Cancelling the future stops the run at the end of its step. */
     public CompletableFuture<Stop> runAsync() {
-        return runAsync(task -> Thread.ofPlatform().daemon().name("zekit-run").start(task));
+        return runAsync(Run::onNewThread);
     }
 
     public CompletableFuture<Stop> runAsync(Executor executor) {
@@ -275,8 +275,7 @@ public final class Optimizer extends Resource {
             return new State(
                     Stop.of(frame.asText(0)),
                     Optional.ofNullable(frame.asText(1)),
-                    Optional.ofNullable(frame.asText(2))
-                            .map(text -> Convert.choice(Precision.class, text)));
+                    Convert.optional(Precision.class, frame.asText(2)));
         }
     }
 
@@ -337,11 +336,7 @@ public final class Optimizer extends Resource {
     public byte[] save() {
         try (var frame = new Frame()) {
             Native.zekit_optimizer_save(this, frame.out(0), frame.out(1), frame.out(2));
-            try {
-                return frame.asBytes(1);
-            } finally {
-                Native.zekit_checkpoint_free(frame.asLong(0));
-            }
+            return frame.takeCheckpoint();
         }
     }
 

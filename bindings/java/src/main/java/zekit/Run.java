@@ -52,6 +52,11 @@ final class Run {
         return result;
     }
 
+    /** A run would hold up a pool's thread, or a virtual thread's carrier, for too long. */
+    static void onNewThread(Runnable task) {
+        Thread.ofPlatform().daemon().name("zekit-run").start(task);
+    }
+
     void fail(Throwable thrown) {
         if (failure == null) {
             failure = thrown;

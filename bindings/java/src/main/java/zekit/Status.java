@@ -2,7 +2,9 @@
 
 package zekit;
 
-/** How a call to the native library ended. */
+import java.util.Optional;
+
+/** How a call ended. A number keeps its meaning for ever, and later versions may add more. */
 public enum Status {
     /** The call succeeded. */
     OK(0),
@@ -56,13 +58,12 @@ public enum Status {
         return code;
     }
 
-    /** A newer library may give numbers that have no name here. */
-    static Status of(int code) {
-        for (Status status : values()) {
-            if (status.code == code) {
-                return status;
+    static Optional<Status> of(int code) {
+        for (Status constant : values()) {
+            if (constant.code == code) {
+                return Optional.of(constant);
             }
         }
-        return INTERNAL_ERROR;
+        return Optional.empty();
     }
 }

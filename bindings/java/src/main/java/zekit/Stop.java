@@ -19,6 +19,6 @@ public enum Stop {
     CANCELLED;
 
     static Optional<Stop> of(String reason) {
-        return Optional.ofNullable(reason).map(text -> Convert.choice(Stop.class, text));
+        return Convert.optional(Stop.class, reason);
     }
 }

@@ -95,7 +95,7 @@ public final class Zekit {
 
     /** The matrix of distances between every two points. */
     public static double[][] distances(double[][] points, Distances.Metric metric) {
-        int width = width(points);
+        int width = Convert.width(points);
         try (var frame = new Frame()) {
             MemorySegment matrix = frame.words((long) points.length * points.length);
             Workspace.shared()
@@ -107,7 +107,7 @@ public final class Zekit {
 
     /** Each point's front when every objective is minimised: 0 if no other point dominates it. */
     public static int[] paretoRanks(double[][] points) {
-        int width = width(points);
+        int width = Convert.width(points);
         int[] ranks = new int[points.length];
         Workspace.shared().pareto(width).ranks(flat(points, width), Span.of(ranks));
         return ranks;
@@ -118,10 +118,6 @@ public final class Zekit {
         return Workspace.shared()
                 .pareto(reference.length)
                 .hypervolume(flat(points, reference.length), reference);
-    }
-
-    private static int width(double[][] points) {
-        return points.length == 0 ? 1 : points[0].length;
     }
 
     private static Span flat(double[][] points, int width) {
