@@ -29,7 +29,12 @@ BIT_PATTERNS = {"seed", "position", "id"}
 # Pointers to a double or a uint64_t are arrays unless they have one of these names.
 SINGLE_NUMBERS = {"value", "seconds", "volume"}
 # These, and the operations on the host's arrays, may be given arrays on the Java heap.
-PINNING = {"zekit_buffer_read", "zekit_buffer_write"}
+PINNING = {
+    "zekit_buffer_read",
+    "zekit_buffer_write",
+    "zekit_fit_set_data",
+    "zekit_fit_set_weights",
+}
 
 
 @dataclass(frozen=True)

@@ -61,6 +61,10 @@ final class Convert {
         return flat;
     }
 
+    static Span span(double[][] rows, String name) {
+        return Span.of(flatten(rows, width(rows), name));
+    }
+
     static double[][] rows(MemorySegment flat, int count, int width) {
         double[][] rows = new double[count][width];
         for (int i = 0; i < count; i++) {

@@ -1147,9 +1147,17 @@ final class Native {
                     ADDRESS, ADDRESS, JAVA_LONG, JAVA_LONG);
             static final MethodHandle CALL = link("zekit_fit_set_data", TYPE);
         }
+        class Pinned {
+            static final MethodHandle CALL = link("zekit_fit_set_data", Plain.TYPE, PIN);
+        }
         try (var frame = new Frame()) {
-            Check.status((int) Plain.CALL.invokeExact(Resource.handle(fit), frame.in(name), values,
-                    unsigned(rows, "rows"), unsigned(sets, "sets")));
+            if (values.isNative()) {
+                Check.status((int) Plain.CALL.invokeExact(Resource.handle(fit), frame.in(name),
+                        values, unsigned(rows, "rows"), unsigned(sets, "sets")));
+            } else {
+                Check.status((int) Pinned.CALL.invokeExact(Resource.handle(fit), frame.in(name),
+                        values, unsigned(rows, "rows"), unsigned(sets, "sets")));
+            }
         } catch (Throwable thrown) {
             throw Run.rethrow(thrown);
         } finally {
@@ -1163,9 +1171,17 @@ final class Native {
                     ADDRESS, JAVA_LONG, JAVA_LONG);
             static final MethodHandle CALL = link("zekit_fit_set_weights", TYPE);
         }
+        class Pinned {
+            static final MethodHandle CALL = link("zekit_fit_set_weights", Plain.TYPE, PIN);
+        }
         try {
-            Check.status((int) Plain.CALL.invokeExact(Resource.handle(fit), values,
-                    unsigned(rows, "rows"), unsigned(sets, "sets")));
+            if (values.isNative()) {
+                Check.status((int) Plain.CALL.invokeExact(Resource.handle(fit), values,
+                        unsigned(rows, "rows"), unsigned(sets, "sets")));
+            } else {
+                Check.status((int) Pinned.CALL.invokeExact(Resource.handle(fit), values,
+                        unsigned(rows, "rows"), unsigned(sets, "sets")));
+            }
         } catch (Throwable thrown) {
             throw Run.rethrow(thrown);
         } finally {

@@ -124,6 +124,15 @@ public final class Span {
         return count / width;
     }
 
+    /** The length of each of so many equal parts, which must hold doubles. */
+    long doublesInEach(int parts, String what) {
+        expect("values", ElementType.F64, count);
+        if (parts < 1 || count % parts != 0) {
+            throw new IllegalArgumentException(count + " values do not make " + parts + " " + what);
+        }
+        return count / parts;
+    }
+
     @Override
     public String toString() {
         return type + "[" + count + "] " + (inBuffer() ? "in a buffer" : "on the host");
