@@ -4,9 +4,9 @@ A method takes Java's strings and resources, and throws if its status is a failu
 last parameter becomes the method's result if it is the only output and is no array.
 """
 
-import os
 import textwrap
 from dataclasses import dataclass
+from itertools import takewhile
 
 from header import PREFIX, Enum, Function, Header, Parameter, Type
 
@@ -228,7 +228,8 @@ def _class_name(enum: Enum) -> str:
 
 def _enum(enum: Enum) -> str:
     name = _class_name(enum)
-    shared = os.path.commonprefix([constant.name for constant in enum.constants]).rindex("_") + 1
+    words = zip(*(constant.name.split("_") for constant in enum.constants), strict=False)
+    shared = sum(len(word[0]) + 1 for word in takewhile(lambda word: len(set(word)) == 1, words))
     constants = ",\n".join(
         f"    /** {' '.join(constant.doc.split())} */\n"
         f"    {constant.name[shared:]}({constant.value})"
