@@ -16,4 +16,5 @@ pub mod math;
 pub mod number;
 pub mod philox;
 pub mod simd;
+pub mod terms;
 pub mod trace;

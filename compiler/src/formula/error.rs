@@ -77,6 +77,12 @@ impl Mistake {
         self
     }
 
+    /// The same mistake, in a text that has `bytes` more before it.
+    pub fn shifted(mut self: Box<Self>, bytes: usize) -> Box<Self> {
+        self.span = self.span.map(|at| Span { start: at.start + bytes, end: at.end + bytes });
+        self
+    }
+
     pub fn render(&self, text: &str) -> FormulaError {
         let excerpt = self.span.map(|span| Excerpt::new(text, span));
         let title = match &excerpt {

@@ -24,6 +24,7 @@ pub mod kernel;
 pub mod limits;
 mod lower;
 mod meaning;
+pub mod scalar;
 mod schedule;
 mod syntax;
 
@@ -31,6 +32,7 @@ use std::sync::Arc;
 
 pub use equation::Equation;
 pub use error::{FormulaError, closest};
+pub(crate) use graph::{Comparison, RealOp};
 pub use syntax::check_name;
 
 use crate::trace::{Float, Team, Val};

@@ -196,17 +196,30 @@ impl Visitor for Operation {
         assert!(result != x && result != y, "the rare path reads the arguments again");
         // A uniform value is one lane of the same loop.
         let count = lanes.count().max(1);
-        lanes.step(
-            #[inline(always)]
-            move |file| {
-                // SAFETY: the result is another register than the arguments, as asserted.
-                let (out, x, y) = unsafe {
-                    (file.lanes_mut(result, count), file.lanes(x, count), file.lanes(y, count))
-                };
-                elementary::<R, E>(out, x, y);
-            },
-        )
+        Box::new(move |frame| {
+            let file = frame.file;
+            // SAFETY: the result is another register than the arguments, as asserted.
+            let (out, x, y) = unsafe {
+                (file.lanes_mut(result, count), file.lanes(x, count), file.lanes(y, count))
+            };
+            elementary_loop::<R, E>(lanes.level, out, x, y);
+            Ok(())
+        })
     }
+}
+
+/// An elementary function of each `x`, or of each `x` and `y`.
+#[inline(never)]
+pub fn elementary_loop<R: Lane + Real<Mask = bool>, E: Elementary>(
+    level: Level,
+    out: &mut [R::Stored],
+    x: &[R::Stored],
+    y: &[R::Stored],
+) {
+    level.run(
+        #[inline(always)]
+        || elementary::<R, E>(out, x, y),
+    );
 }
 
 #[inline(always)]

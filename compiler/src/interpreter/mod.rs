@@ -23,6 +23,7 @@ use bytemuck::Pod;
 
 use crate::ir::{Array, Kernel, Space};
 use crate::simd::Level;
+pub(crate) use arithmetic::elementary_loop;
 use frame::{Frame, Region, Step};
 use registers::{Layout, Line};
 

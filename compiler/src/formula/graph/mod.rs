@@ -19,7 +19,8 @@ use std::ops;
 
 pub use given::Source;
 pub(super) use long::{Exactness, LongOp};
-pub(super) use real::RealOp;
+pub(crate) use real::RealOp;
+pub(super) use scalar::{SMALL_POWER, whole_power};
 pub(super) use vector::{SHORT, Vector};
 pub(super) use whole::{Interval, WholeOp};
 
@@ -53,7 +54,7 @@ pub(super) enum Kind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Comparison {
+pub(crate) enum Comparison {
     Less,
     LessEqual,
     Equal,

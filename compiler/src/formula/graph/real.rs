@@ -5,7 +5,7 @@ use crate::number::{Mask, Real};
 
 /// Each has the meaning of its NumPy namesake.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(in crate::formula) enum RealOp {
+pub(crate) enum RealOp {
     Add,
     Subtract,
     Multiply,

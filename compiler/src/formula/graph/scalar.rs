@@ -5,7 +5,19 @@ use crate::math::Function;
 use crate::number::Number;
 
 /// The largest whole exponent that becomes multiplications.
-const SMALL_POWER: f64 = 16.0;
+pub(in crate::formula) const SMALL_POWER: f64 = 16.0;
+
+/// `base` to the power `count` by squaring, unless that is 0.
+pub(in crate::formula) fn whole_power<N: Copy>(
+    base: N,
+    count: u32,
+    mut multiply: impl FnMut(N, N) -> N,
+) -> Option<N> {
+    Some((0..count.checked_ilog2()?).rev().fold(base, |power, bit| {
+        let square = multiply(power, power);
+        if count >> bit & 1 == 1 { multiply(square, base) } else { square }
+    }))
+}
 
 impl Comparison {
     pub fn apply<N: Number>(self, a: N, b: N) -> N::Mask {
@@ -57,14 +69,8 @@ impl Graph {
             return None;
         }
         let (count, one) = (exponent.abs() as u32, self.constant(1));
-        let Some(top) = count.checked_ilog2() else { return Some(one) };
-        let mut power = base;
-        for bit in (0..top).rev() {
-            power = self.arithmetic(RealOp::Multiply, &[power, power]);
-            if count >> bit & 1 == 1 {
-                power = self.arithmetic(RealOp::Multiply, &[power, base]);
-            }
-        }
+        let multiply = |a, b| self.arithmetic(RealOp::Multiply, &[a, b]);
+        let power = whole_power(base, count, multiply).unwrap_or(one);
         Some(if exponent < 0.0 { self.arithmetic(RealOp::Divide, &[one, power]) } else { power })
     }
 

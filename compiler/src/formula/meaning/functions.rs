@@ -12,7 +12,7 @@ use crate::ir::Reduction;
 use crate::math::Function;
 
 #[derive(Clone, Copy)]
-enum Builtin {
+pub(in crate::formula) enum Builtin {
     Elementwise(RealOp),
     Reduce(Reduction),
     /// A reduction of one argument, or an elementwise operation on several.
@@ -93,7 +93,7 @@ const FUNCTIONS: &[(&[&str], Builtin)] = &[
     (&["diff"], Builtin::Diff),
 ];
 
-fn find(name: &str) -> Option<Builtin> {
+pub(in crate::formula) fn find(name: &str) -> Option<Builtin> {
     FUNCTIONS.iter().find(|(names, _)| names.contains(&name)).map(|&(_, builtin)| builtin)
 }
 
@@ -102,7 +102,7 @@ pub(super) fn exists(name: &str) -> bool {
 }
 
 impl Builtin {
-    fn arity(self) -> RangeInclusive<usize> {
+    pub fn arity(self) -> RangeInclusive<usize> {
         match self {
             Self::Elementwise(op) => op.arity()..=op.arity(),
             Self::Extreme(..) => 1..=usize::MAX,
@@ -123,7 +123,7 @@ impl<'a> Builder<'a> {
         span: Span,
     ) -> Result<Vector> {
         let builtin = find(name.text).ok_or_else(|| self.unknown_function(name))?;
-        check_arity(name, builtin, arguments.len(), span)?;
+        check_arity(name, builtin.arity(), arguments.len(), span)?;
         match (builtin, arguments) {
             (Builtin::Reduce(reduction), [terms]) => {
                 let total = self.tally(reduction, terms)?.total;
@@ -220,16 +220,27 @@ impl<'a> Builder<'a> {
             let mistake = span.mistake(format!("`{text}` cannot be used like this"));
             return mistake.help("write `for a, b in zip(x, y)` or `for i, a in enumerate(x)`");
         }
-        let mistake = span.mistake(format!("unknown function {}", quote(text)));
-        match closest(text, FUNCTIONS.iter().flat_map(|(names, _)| names.iter().copied())) {
-            Some(near) => mistake.help(format!("did you mean `{near}`?")),
-            None => mistake,
-        }
+        misspelt(Name { text, span }, &[])
     }
 }
 
-fn check_arity(name: Name, builtin: Builtin, found: usize, span: Span) -> Result<()> {
-    let wanted = match builtin.arity().into_inner() {
+/// The refusal of a function that is not one of those here, nor of the `others`.
+pub(in crate::formula) fn misspelt(Name { text, span }: Name, others: &[&str]) -> Box<Mistake> {
+    let mistake = span.mistake(format!("unknown function {}", quote(text)));
+    let known = FUNCTIONS.iter().flat_map(|(names, _)| names.iter().copied());
+    match closest(text, others.iter().copied()).or_else(|| closest(text, known)) {
+        Some(near) => mistake.help(format!("did you mean `{near}`?")),
+        None => mistake,
+    }
+}
+
+pub(in crate::formula) fn check_arity(
+    name: Name,
+    arity: RangeInclusive<usize>,
+    found: usize,
+    span: Span,
+) -> Result<()> {
+    let wanted = match arity.into_inner() {
         (least, most) if (least..=most).contains(&found) => return Ok(()),
         (1, 1) => "1 argument".into(),
         (least, usize::MAX) => format!("{least} or more arguments"),

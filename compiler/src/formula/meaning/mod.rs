@@ -12,6 +12,7 @@ use std::collections::{HashMap, HashSet};
 use std::f64::consts;
 
 pub(super) use equation::build_equation;
+pub(super) use functions::{Builtin, check_arity, find, misspelt};
 pub(super) use launch::build_kernel;
 
 use super::error::{FormulaError, Mistake, Result, Span, closest, quote};
