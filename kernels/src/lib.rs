@@ -10,3 +10,4 @@ pub mod nbody;
 pub mod optimize;
 pub mod pareto;
 pub mod primitives;
+pub mod snn;
