@@ -16,6 +16,7 @@ pub mod pareto;
 mod platform;
 pub mod primitives;
 pub mod runtime;
+pub mod snn;
 pub mod workspace;
 
 pub use error::{Error, Result};

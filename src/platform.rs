@@ -55,9 +55,15 @@ pub fn resize<T: Clone>(items: &mut Vec<T>, count: usize, filler: T) -> Result<(
     Ok(())
 }
 
+/// As `Vec::reserve`, with an error where that would abort.
+#[inline]
+pub fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
+    items.try_reserve(more).map_err(|_| shortage::<T>(items.len().saturating_add(more)))
+}
+
 /// As `Vec::extend_from_slice`, with an error where that would abort.
 pub fn append<T: Clone>(items: &mut Vec<T>, more: &[T]) -> Result<()> {
-    items.try_reserve(more.len()).map_err(|_| shortage::<T>(items.len() + more.len()))?;
+    reserve(items, more.len())?;
     items.extend_from_slice(more);
     Ok(())
 }

@@ -7,13 +7,37 @@ use super::arguments::{array, put, text};
 use super::guard::guard;
 use super::handle::{self, Object};
 use super::optimizer::zekit_optimizer;
-use super::status::zekit_status;
+use super::status::{Outcome, zekit_status};
 
-/// Keeps the bytes of a checkpoint, even after its optimizer is freed.
+/// Keeps the bytes of a checkpoint, even after what it saved is freed.
 pub struct zekit_checkpoint(Vec<u8>);
 
 impl Object for zekit_checkpoint {
     const NAME: &'static str = "zekit_checkpoint";
+}
+
+/// Makes a handle for what `save` gives.
+///
+/// # Safety
+/// Each pointer is null or writable.
+pub(super) unsafe fn hand_out(
+    save: impl FnOnce() -> crate::Result<Vec<u8>>,
+    checkpoint: *mut *mut zekit_checkpoint,
+    data: *mut *const c_void,
+    bytes: *mut usize,
+) -> Outcome {
+    let mut saved = (std::ptr::null(), 0);
+    // SAFETY: the caller's promise.
+    unsafe {
+        handle::create(checkpoint, || {
+            let checkpoint = zekit_checkpoint(save()?);
+            saved = (checkpoint.0.as_ptr().cast(), checkpoint.0.len());
+            Ok(checkpoint)
+        })?;
+        put(data, saved.0);
+        put(bytes, saved.1);
+    }
+    Ok(())
 }
 
 /// Saves the whole run and its options to `bytes` bytes at `data`, which last until `checkpoint` is
@@ -27,15 +51,8 @@ pub unsafe extern "C" fn zekit_optimizer_save(
 ) -> zekit_status {
     // SAFETY: the header's conventions.
     guard(|| unsafe {
-        let (optimizer, mut saved) = (handle::get(optimizer)?, (std::ptr::null(), 0));
-        handle::create(checkpoint, || {
-            let checkpoint = zekit_checkpoint(optimizer.search.save()?);
-            saved = (checkpoint.0.as_ptr().cast(), checkpoint.0.len());
-            Ok(checkpoint)
-        })?;
-        put(data, saved.0);
-        put(bytes, saved.1);
-        Ok(())
+        let optimizer = handle::get(optimizer)?;
+        hand_out(|| optimizer.search.save(), checkpoint, data, bytes)
     })
 }
 

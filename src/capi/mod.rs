@@ -27,6 +27,7 @@ mod kernel_objective;
 mod logging;
 mod module;
 mod nbody;
+mod network;
 mod objective;
 mod optimizer;
 mod pareto;

@@ -31,7 +31,7 @@ impl Precision {
         }
     }
 
-    pub(super) fn bytes(self) -> u32 {
+    pub(crate) fn bytes(self) -> u32 {
         match self {
             Self::F32 => 4,
             Self::F64 => 8,
@@ -60,7 +60,7 @@ impl Precision {
     }
 
     /// The nearest number of this precision.
-    pub(super) fn round(self, value: f64) -> f64 {
+    pub(crate) fn round(self, value: f64) -> f64 {
         match self {
             Self::F32 => f64::from(value as f32),
             Self::F64 => value,

@@ -11,6 +11,7 @@ mod elementwise;
 mod formulas;
 mod indicators;
 mod nbody;
+mod networks;
 mod operations;
 mod optimizers;
 mod pareto;

@@ -1,0 +1,61 @@
+//! Which device runs a network whose user has named none.
+//!
+//! It starts on the CPU, which shows what a step costs, and moves to a GPU once that would pay.
+
+use zekit_kernels::snn::Layout;
+
+use crate::Device;
+use crate::optimize::Precision;
+use crate::runtime::{self, COMPILE_SECONDS, Properties};
+use crate::workspace::Cost;
+
+const LAUNCH_SECONDS: f64 = 2e-6;
+/// Submitting a slice and waiting for it.
+const SLICE_SECONDS: f64 = 20e-6;
+/// A compute unit delivers spikes about as fast as so many of the host's cores.
+const UNIT_CORES: f64 = 1.0;
+
+/// How a network has been running on the CPU, and what is to come.
+pub struct Outlook {
+    pub step_seconds: f64,
+    pub threads: usize,
+    /// The steps to come, in all and in each slice.
+    pub steps: u64,
+    pub slice: u32,
+}
+
+/// The GPUs that should be faster and give the same spikes, best first.
+pub fn faster_gpus(
+    layout: &Layout,
+    precision: Precision,
+    outlook: &Outlook,
+) -> impl Iterator<Item = Device> + use<> {
+    let (mut cost, copies) =
+        (Cost { f64: precision == Precision::F64, ..Cost::default() }, f64::from(layout.copies));
+    for (size, update) in
+        layout.populations.iter().filter_map(|it| Some((it.size, &it.neurons.as_ref()?.update)))
+    {
+        let numbers = update.inputs().len() + update.stores.len();
+        cost.operations += copies * f64::from(size) * update.terms.cost(&update.outputs());
+        cost.bytes += copies * f64::from(size) * numbers as f64 * f64::from(precision.bytes());
+    }
+    let (steps, host_seconds) = (outlook.steps as f64, outlook.steps as f64 * outlook.step_seconds);
+    let seconds = |gpu: &Properties| {
+        let scaled = outlook.step_seconds * outlook.threads as f64
+            / (UNIT_CORES * f64::from(gpu.compute_units));
+        let fixed = LAUNCH_SECONDS * f64::from(layout.launches())
+            + SLICE_SECONDS / f64::from(outlook.slice);
+        let moved = layout.lengths.iter().map(|&length| length as usize * 8).sum();
+        Some(
+            steps * (fixed + scaled.max(cost.kernel_seconds(gpu)))
+                + Cost::default().staged_seconds(gpu, moved),
+        )
+    };
+    let faster = if host_seconds > COMPILE_SECONDS {
+        runtime::faster_gpus(host_seconds, cost.f64, seconds)
+    } else {
+        Vec::new()
+    };
+    let opened = faster.into_iter().filter_map(|selector| Device::open(&selector).ok());
+    opened.filter(|device| device.is_reproducible().unwrap_or(false))
+}

@@ -1,0 +1,366 @@
+//! Reading and setting a network's variables and parameters.
+
+use std::borrow::Cow;
+
+use zekit_compiler::formula::check_name;
+use zekit_compiler::terms::{Term, Terms};
+
+use super::Network;
+use super::evaluate::{Axis, Evaluator, Scene};
+use super::model::{
+    BY_COPY, BY_ELEMENT, DELAY, Extent, Field, GLOBAL, Id, Kind, Part, Role, Symbol, Table,
+    VARYING, formula, mentions_unit, spread,
+};
+use crate::error::require;
+use crate::{Error, Result, platform};
+
+/// What a path can set.
+#[derive(Clone, Copy, PartialEq)]
+enum Target<'a> {
+    Field(Id),
+    Delay,
+    NewGlobal(&'a str),
+}
+
+impl Network {
+    /// How many copies there are, and how many neurons or synapses a part or a path has in each.
+    pub fn shape(&self, path: &str) -> Result<[usize; 2]> {
+        let is_part = !path.contains('.') && self.model.blocks[GLOBAL].find(path.trim()).is_none();
+        if is_part {
+            return Ok([self.model.copies, self.model.part(path)?.span.len()]);
+        }
+        let (part, name) = self.model.split(path)?;
+        self.field(&part, name).map(|_| [self.model.copies, part.span.len()])
+    }
+
+    /// The neurons or synapses that a path such as `cells[10:20].spikes` covers.
+    pub fn span(&self, path: &str) -> Result<std::ops::Range<usize>> {
+        self.model.split(path).map(|(part, _)| part.span)
+    }
+
+    /// None for a projection's delays.
+    pub(super) fn field(&self, part: &Part, name: &str) -> Result<Option<Id>> {
+        let block = &self.model.blocks[part.block];
+        match block.find(name).filter(|_| !name.contains(' ')) {
+            Some(field) => Ok(Some(Id { block: part.block, field })),
+            None if name == DELAY && block.projection().is_some() => Ok(None),
+            None => {
+                let owner = if part.block == GLOBAL {
+                    "the network".into()
+                } else {
+                    format!("`{}`", block.name)
+                };
+                Err(Error::InvalidArgument(format!(
+                    "{owner} has no `{name:.64}`{}",
+                    block.suggestion(name)
+                )))
+            }
+        }
+    }
+
+    fn target<'a>(&self, path: &'a str) -> Result<(Part, Target<'a>)> {
+        let (model, (part, name)) = (&self.model, self.model.split(path)?);
+        if part.block == GLOBAL {
+            check_name(name).map_err(Error::InvalidArgument)?;
+            require!(
+                !["t", "dt", "i", "j", "N", "copy"].contains(&name),
+                "`{name}` is zekit's own name"
+            );
+            let namesakes = (GLOBAL + 1..model.blocks.len())
+                .filter_map(|block| Some(Id { block, field: model.blocks[block].find(name)? }));
+            let takes_it = |id: Id| model[id].role == Role::External && !model[id].has_value();
+            if let Some(id) = namesakes.clone().next().filter(|_| !namesakes.clone().any(takes_it))
+            {
+                return Err(Error::InvalidArgument(format!(
+                    "`{name}` would change nothing, since {} has a value of its own: set that",
+                    model.path(id)
+                )));
+            } else if model.blocks[GLOBAL].find(name).is_none() {
+                return Ok((part, Target::NewGlobal(name)));
+            }
+        }
+        let Some(id) = self.field(&part, name)? else { return Ok((part, Target::Delay)) };
+        require!(
+            !matches!(model[id].role, Role::Expression(_) | Role::Counter),
+            "{} can be read, but not set",
+            model.path(id)
+        );
+        Ok((part, Target::Field(id)))
+    }
+
+    /// Sets a variable or a parameter. `shape` has 1 row or one for each copy, and 1 column or one for
+    /// each neuron or synapse.
+    pub fn set(&mut self, path: &str, values: &[f64], shape: [usize; 2]) -> Result<()> {
+        let ((part, target), copies) = (self.target(path)?, self.model.copies);
+        require!(
+            [1, copies].contains(&shape[0]),
+            "`{path}` takes 1 row of values, or one for each of {copies} copies, not {}",
+            shape[0]
+        );
+        self.assign(path, &part, target, table(path, &part, values, shape)?)
+    }
+
+    /// Sets it to what a formula gives now.
+    pub fn set_text(&mut self, path: &str, text: &str) -> Result<()> {
+        let (part, target) = self.target(path)?;
+        let is_rate = matches!(self.model.blocks[part.block].kind, Kind::Source(_));
+        require!(
+            !is_rate || !mentions_unit(text),
+            "`{path}` is in hertz already, so its formula takes no unit"
+        );
+        let mut terms = self.model.blocks[part.block].terms.clone();
+        let root = formula(&self.model, part.block, &mut terms, text)?;
+        let draws = terms.symbols(&[root]).iter().any(|symbol| matches!(symbol, Symbol::Draw(_)));
+        let values = self.evaluate(
+            &part,
+            &mut terms,
+            root,
+            self.model.has_own_noise && target != Target::Delay,
+        )?;
+        self.assign(path, &part, target, values)?;
+        self.formulas = self.formulas.wrapping_add(draws.into());
+        Ok(())
+    }
+
+    /// Makes a parameter of a whole population vary in time. Each row lasts `interval` ms, and the last
+    /// for ever.
+    pub fn set_series(
+        &mut self,
+        path: &str,
+        values: &[f64],
+        shape: [usize; 2],
+        interval: f64,
+    ) -> Result<()> {
+        let ((part, target), dt) = (self.target(path)?, self.model.dt);
+        let (block, steps) = (&self.model.blocks[part.block], (interval / dt).round());
+        let is_parameter = !matches!(target, Target::Field(id) if self.model[id].changes())
+            && target != Target::Delay;
+        require!(
+            is_parameter && part.span.len() == block.size,
+            "a series is for a parameter of a whole population, which `{path}` is not"
+        );
+        require!(
+            block.projection().is_none() || shape[1] == 1,
+            "all of a projection's synapses share a series, so it has 1 column"
+        );
+        require!(shape[0] > 0, "a series needs a row of values");
+        let is_whole = steps >= 1.0 && (interval / dt - steps).abs() <= 1e-6 * steps;
+        require!(
+            is_whole,
+            "a series' interval must be a whole number of steps of {dt} ms, not {interval}"
+        );
+        self.assign(
+            path,
+            &part,
+            target,
+            Table { interval: Some(steps as u32), ..table(path, &part, values, shape)? },
+        )
+    }
+
+    fn assign(&mut self, path: &str, part: &Part, target: Target, values: Table) -> Result<()> {
+        if let Some(at) = values.data.iter().position(|value| value.is_nan()) {
+            return Err(Error::InvalidArgument(format!("value {at} for `{path}` is NaN")));
+        }
+        match target {
+            _ if part.span.is_empty() => Ok(()),
+            Target::Field(id) => self.assign_field(id, part, values),
+            Target::Delay => self.assign_delays(part, &values),
+            Target::NewGlobal(name) => {
+                self.release()?;
+                let mut field = Field::new(name, Role::Declared);
+                field.replace(values);
+                self.model.blocks[GLOBAL].fields.push(field);
+                Ok(())
+            }
+        }
+    }
+
+    fn assign_field(&mut self, id: Id, part: &Part, values: Table) -> Result<()> {
+        let (size, is_source) = (
+            self.model.blocks[id.block].size,
+            matches!(self.model.blocks[id.block].kind, Kind::Source(_)),
+        );
+        let (is_whole, field, old) =
+            (part.span.len() == size, &self.model[id], &self.model[id].table);
+        if is_source {
+            self.model.require_rates(&values.data)?;
+        }
+        let has_rest = is_whole || (field.has_value() && old.interval.is_none());
+        require!(
+            has_rest,
+            "set all of {} to plain values before a part of it",
+            self.model.path(id)
+        );
+        let extent = if is_whole {
+            Extent::of(&values.data)
+        } else {
+            field.extent.with(Extent::of(&values.data))
+        };
+        let shape = if is_whole { values.shape } else { [values.shape[0].max(old.shape[0]), size] };
+        let fits =
+            is_source || field.changes() || (shape == old.shape && values.interval == old.interval);
+        if !fits {
+            self.release()?;
+        }
+        match &mut self.binding {
+            Some(binding) if binding.has(&self.model, id) => {
+                binding.put(&self.model, id, part.span.clone(), &values)?
+            }
+            _ if is_whole => self.model[id].table = values,
+            _ => self.model[id].table.overlay(size, part.span.clone(), &values)?,
+        }
+        self.model[id].extent = extent;
+        self.model.blocks[id.block].restart_at(self.steps);
+        self.binding.iter_mut().for_each(|binding| binding.note(id));
+        Ok(())
+    }
+
+    fn assign_delays(&mut self, part: &Part, values: &Table) -> Result<()> {
+        require!(
+            values.shape[0] == 1,
+            "all copies share their delays, so they take 1 row of values"
+        );
+        let (dt, size, mut given) = (self.model.dt, self.model.blocks[part.block].size, Vec::new());
+        let is_wrong = |delay: &&f64| **delay < 0.0 || (**delay / dt).round() > u16::MAX.into();
+        if let Some(delay) = values.data.iter().find(is_wrong) {
+            return Err(Error::InvalidArgument(format!(
+                "a delay is from 0 to {} steps of {dt} ms, not {delay} ms",
+                u16::MAX
+            )));
+        }
+        platform::convert(&mut given, &values.data, |delay| (delay / dt).round() as u16)?;
+        self.reshape("set delays")?;
+        let Kind::Projection(projection) = &mut self.model.blocks[part.block].kind else {
+            unreachable!("only a projection has delays")
+        };
+        if part.span.len() == size {
+            return projection.wiring.set_delays(&given);
+        }
+        let mut all = platform::zeros::<u16>(size)?;
+        projection.wiring.for_each(|number, _, delay| all[number] = delay)?;
+        all[part.span.clone()]
+            .iter_mut()
+            .zip(given.iter().cycle())
+            .for_each(|(old, &new)| *old = new);
+        projection.wiring.set_delays(&all)
+    }
+
+    /// Reads a variable, a parameter, a named expression or a population's `spike_count`, as a row for
+    /// each copy.
+    pub fn get(&self, path: &str, values: &mut [f64]) -> Result<()> {
+        let (part, name) = self.model.split(path)?;
+        let (id, needed) = (self.field(&part, name)?, self.model.copies * part.span.len());
+        require!(values.len() == needed, "`{path}` has {needed} values, not {}", values.len());
+        self.read(&part, id, values)
+    }
+
+    /// `id` is as [`field`](Self::field) gives it.
+    pub(super) fn read(&self, part: &Part, id: Option<Id>, values: &mut [f64]) -> Result<()> {
+        let (model, block, owned) =
+            (&self.model, &self.model.blocks[part.block], |table| (Cow::Owned(table), 0));
+        let (table, first) = match (id, &self.binding) {
+            _ if values.is_empty() => return Ok(()),
+            (None, _) => {
+                let mut delays = Table::zeros([1, block.size])?;
+                let wiring = &block.projection().expect("only a projection has delays").wiring;
+                wiring.for_each(|number, _, delay| {
+                    delays.data[number] = self.time_of(delay.into())
+                })?;
+                (owned(delays).0, part.span.start)
+            }
+            (Some(id), Some(binding)) if binding.has(model, id) => {
+                owned(binding.fetch(model, id, part.span.clone())?)
+            }
+            (Some(id), _) if model[id].has_value() => {
+                (Cow::Borrowed(&model[id].table), part.span.start)
+            }
+            (Some(id), _) => {
+                let mut terms = block.terms.clone();
+                let root = if let Role::Expression(term) = model[id].role {
+                    term
+                } else {
+                    terms.symbol(Symbol::Field(id, None))
+                };
+                owned(self.evaluate(part, &mut terms, root, model.has_own_noise)?)
+            }
+        };
+        values
+            .chunks_mut(part.span.len())
+            .enumerate()
+            .for_each(|(copy, out)| spread(table.row(copy, self.steps), first, out));
+        Ok(())
+    }
+
+    /// A term's value now, with no more rows or columns than differ.
+    fn evaluate(
+        &self,
+        part: &Part,
+        terms: &mut Terms<Symbol>,
+        root: Term,
+        draws_by_copy: bool,
+    ) -> Result<Table> {
+        let (model, block) = (&self.model, &self.model.blocks[part.block]);
+        let root = model.resolve(terms, &[root])?[0];
+        let (mut fetched, mut traits, mut needs_ends) = (Vec::new(), 0, false);
+        for symbol in terms.symbols(&[root]) {
+            let is_by_copy = match symbol {
+                Symbol::Field(id, _) => {
+                    model[id].table.shape[0] > 1 && model[id].table.interval.is_none()
+                }
+                _ => matches!(symbol, Symbol::Draw(_)) && draws_by_copy,
+            };
+            traits |= model.traits(symbol) | (BY_COPY * u8::from(is_by_copy));
+            needs_ends |= matches!(symbol, Symbol::Field(_, Some(_)) | Symbol::Index(Some(_)));
+            if let (Symbol::Field(id, side), Some(binding)) = (symbol, &self.binding)
+                && binding.has(model, id)
+            {
+                let span =
+                    if side.is_none() { part.span.clone() } else { 0..model.blocks[id.block].size };
+                fetched.push((id, binding.fetch(model, id, span.clone())?, span.start));
+            }
+        }
+        let (mut ends, mut starts) = (Vec::new(), [0; 2]);
+        if let Some(projection) = block.projection().filter(|_| needs_ends) {
+            (ends, starts) = (
+                platform::zeros(block.size)?,
+                projection.ends.each_ref().map(|end| end.span.start),
+            );
+            projection.wiring.for_each(|number, own, _| ends[number] = own)?;
+        }
+        let rows = if traits & BY_COPY == 0 { 1 } else { model.copies };
+        let columns = if traits & (BY_ELEMENT | VARYING) == 0 { 1 } else { part.span.len() };
+        let (mut table, mut evaluator) = (
+            Table::zeros([rows, columns])?,
+            Evaluator::new(model, terms, &[root], Axis::Elements, self.cores().level()),
+        );
+        let scene = Scene {
+            fetched: &fetched,
+            ends: (&ends, starts),
+            serial: self.formulas,
+            ..Scene::new(model, self.steps)
+        };
+        for (copy, out) in table.data.chunks_mut(columns.max(1)).enumerate() {
+            evaluator.run(scene, copy, part.span.start..part.span.start + columns, out, 0);
+        }
+        Ok(table)
+    }
+}
+
+fn table(
+    path: &str,
+    part: &Part,
+    values: &[f64],
+    shape @ [rows, columns]: [usize; 2],
+) -> Result<Table> {
+    let size = part.span.len();
+    require!(
+        [1, size].contains(&columns),
+        "`{path}` takes 1 value in a row, or one for each of {size}, not {columns}"
+    );
+    require!(
+        rows.checked_mul(columns) == Some(values.len()),
+        "{rows} rows of {columns} are not {} values",
+        values.len()
+    );
+    Ok(Table { shape, data: platform::copied(values)?, interval: None })
+}
