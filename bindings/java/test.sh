@@ -47,8 +47,17 @@ part_unit() {
     --disable-banner --disable-ansi-colors --details=summary
 }
 
+# as_in_c NAME: the log has the line of that name that the C program printed.
+as_in_c() {
+  local line
+  line=$(grep "^$1 " reference.txt)
+  grep -qFx "$line" log || { echo "C printed: $line" >&2 && false; }
+}
+
 part_examples() {
-  "${clean[@]}" "${java[@]}" QuickStart
+  "${clean[@]}" "${java[@]}" -Duser.language=de -Duser.country=DE QuickStart | tee log
+  as_in_c value
+  as_in_c spikes
   "${clean[@]}" java "${flags[@]}" --module-path zekit.jar --add-modules zekit --enable-native-access=zekit \
     --illegal-native-access=deny -cp classes QuickStart >/dev/null
 }
@@ -77,7 +86,7 @@ part_jna() {
   # Debian keeps JNA's own native part outside its jar.
   "${clean[@]}" "$ZEKIT_TOOLS/java-17/bin/java" "${flags[@]}" -cp "jna:zekit.jar:$jars/jna.jar" "-Djna.tmpdir=$scratch/jna" \
     -Djna.nosys=false "-Djava.library.path=$(echo "$ZEKIT_TOOLS"/java-libs/usr/lib/*/jni)" JnaExample | tee log
-  grep -Fx "$(grep '^value ' reference.txt)" log
+  as_in_c value
 }
 
 part_level_zero() {

@@ -1,9 +1,13 @@
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
 import zekit.Device;
+import zekit.Network;
+import zekit.Neurons;
 import zekit.Optimizer;
 import zekit.Placement;
 import zekit.Problem;
+import zekit.Synapses;
+import zekit.Wiring;
 import zekit.Zekit;
 
 import java.lang.foreign.Arena;
@@ -16,8 +20,13 @@ public final class QuickStart {
                         new Problem()
                                 .variable("x", 8, -5.12, 5.12)
                                 .objective("sum(x^2 - 10*cos(2*pi*x) + 10)");
-                var optimizer = new Optimizer(problem)) {
-            optimizer.set("target", 1e-9).run();
+                var optimizer = new Optimizer(problem, "de")) {
+            optimizer.set("seed", 7).set("precision", "f64").set("population", 32);
+            optimizer.set("generations", 50).run();
+            // Every language gives these bits.
+            System.out.printf("value %016x%n", Double.doubleToLongBits(optimizer.best().value()));
+
+            optimizer.set("generations", 10_000).set("target", 1e-9).run();
             show("Rastrigin's minimum", optimizer.best().value(), 0);
         }
 
@@ -38,6 +47,17 @@ public final class QuickStart {
         }
 
         show("Hypervolume", Zekit.hypervolume(new double[][] {{1, 3}, {3, 1}}, 4, 4), 5);
+
+        var cells = Neurons.of("dv/dt = (I - v)/tau : 1").withThreshold("v > 1").withReset("v = 0");
+        var wiring = Wiring.probability(0.1).withoutAutapses();
+        try (var network = new Network().option("seed", 1).option("precision", "f64")) {
+            network.addNeurons("cells", 100, cells)
+                    .set("tau", 10)
+                    .set("cells.I", "1 + rand()")
+                    .connect("links", "cells", "cells", wiring, Synapses.onPre("v += 0.02"))
+                    .run(100);
+            System.out.println("spikes " + (long) Zekit.sum(network.get("cells.spike_count")));
+        }
     }
 
     private static void show(String what, double value, double expected) {

@@ -12,7 +12,9 @@ import org.junit.jupiter.api.Test;
 
 import zekit.Cancellation;
 import zekit.Device;
+import zekit.Fit;
 import zekit.Kernel;
+import zekit.Network;
 import zekit.Optimizer;
 import zekit.Placement;
 import zekit.Resource;
@@ -50,6 +52,8 @@ class LifetimeTest {
             var problem = Support.box(1).objective("x[0]");
             var optimizer = new Optimizer(problem, "de", device).set("generations", 2);
             var cancellation = new Cancellation();
+            var fit = new Fit("y = a*x", device).parameter("a").data("x", 1, 2).data("y", 2, 4);
+            var network = new Network(device).addPoisson("noise", 4, 10);
             var uses =
                     new ArrayList<Map.Entry<Resource, Runnable>>(
                             List.of(
@@ -66,6 +70,8 @@ class LifetimeTest {
                                                             Support.CPU.catalogKernel("ackley"))),
                                     Map.entry(problem, problem::dimensions),
                                     Map.entry(optimizer, optimizer::run),
+                                    Map.entry(fit, fit::run),
+                                    Map.entry(network, () -> network.step(1)),
                                     Map.entry(cancellation, cancellation::request)));
             Collections.shuffle(uses, new Random(seed));
             for (var use : uses) {
@@ -122,6 +128,15 @@ class LifetimeTest {
         var weak = new WeakReference<>(circular(holder));
         holder = null;
         Support.collect(weak);
+    }
+
+    @Test
+    void aListenerThatRefersToItsNetworkIsCollected() throws InterruptedException {
+        Support.collect(new WeakReference<>(watchingItself(new Network(Support.CPU))));
+    }
+
+    private static Network watchingItself(Network network) {
+        return network.addPoisson("noise", 4, 10).onProgress(fraction -> network.state()).step(1);
     }
 
     private static Optimizer circular(AtomicReference<Optimizer> holder) {
