@@ -1,4 +1,5 @@
 import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -7,7 +8,10 @@ import zekit.Device;
 import zekit.DeviceBuffer;
 import zekit.Distances;
 import zekit.ElementType;
+import zekit.Fit;
 import zekit.Kernel;
+import zekit.Network;
+import zekit.Neurons;
 import zekit.Optimizer;
 import zekit.Placement;
 import zekit.Problem;
@@ -24,6 +28,7 @@ import java.lang.invoke.MethodHandle;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Random;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
@@ -40,7 +45,7 @@ public final class Bench {
     private final Workspace workspace = Workspace.shared();
     private final Device cpu = Device.open("cpu");
     private final MemorySegment in = Arena.global().allocate(JAVA_FLOAT, LARGE);
-    private final MemorySegment out = Arena.global().allocate(JAVA_FLOAT, LARGE);
+    private final MemorySegment out = Arena.global().allocate(JAVA_DOUBLE, LARGE / 2);
     private final List<String> chosen;
 
     private Bench(List<String> chosen) {
@@ -105,6 +110,33 @@ public final class Bench {
                 1,
                 x -> () -> minimize(128, 4096, p -> p.objective("sum(x^2 - 10*cos(2*pi*x) + 10)")));
         time("callback", 256, 1, x -> () -> minimize(30, 256, p -> p.objective(Bench::sphere)));
+
+        double[] column = new Random(1).doubles(1 << 20).toArray();
+        out.copyFrom(MemorySegment.ofArray(column));
+        time("fit", column.length, 1, x -> () -> fitLine(column));
+        timeNetwork(16, 20_000);
+        timeNetwork(1 << 20, 1);
+    }
+
+    private void fitLine(double[] x) {
+        try (var fit = new Fit("y = a + b*x", cpu)) {
+            fit.parameter("a", -9, 9).parameter("b", -9, 9).data("x", x).data("y", x).run();
+        }
+    }
+
+    private void timeNetwork(int neurons, int repeats) throws Throwable {
+        baseline("set_up_network").invokeExact(1L, in, out, (long) neurons);
+        var cells = Neurons.of("dv/dt = (I - v)/10").withThreshold("v > 1").withReset("v = 0");
+        try (var network = new Network(cpu).addNeurons("cells", neurons, cells)) {
+            network.set("cells.I", "1 + rand()");
+            if (repeats > 1) {
+                time("step", neurons, repeats, x -> () -> network.step(1));
+            } else {
+                time("simulate", neurons, repeats, x -> () -> network.run(10));
+            }
+            Span array = Span.of(new double[neurons]);
+            time("get", neurons, repeats, x -> () -> network.get("cells.v", array));
+        }
     }
 
     private static double sphere(double[] x) {

@@ -6,6 +6,7 @@
 static zekit_device *cpu;
 static zekit_buffer *buffer;
 static zekit_kernel *kernel;
+static zekit_network *network;
 
 static void check(zekit_status status) {
     if (status == ZEKIT_OK) return;
@@ -52,9 +53,30 @@ static zekit_status minimize(const char *formula, size_t dimensions, size_t popu
     return zekit_problem_free(problem);
 }
 
+static zekit_status prepare_network(size_t neurons) {
+    check(zekit_network_free(network));
+    check(zekit_network_new(cpu, &network));
+    check(zekit_network_add_neurons(network, "cells", neurons, "dv/dt = (I - v)/10", "v > 1",
+                                    "v = 0", NULL, NULL, NULL));
+    return zekit_network_set_text(network, "cells.I", "1 + rand()");
+}
+
+/* Fits a line to the doubles in `x`, against themselves. */
+static zekit_status fit_line(const double *x, size_t rows) {
+    zekit_fit *fit;
+    check(zekit_fit_new(cpu, "y = a + b*x", &fit));
+    check(zekit_fit_add_parameter(fit, "a", 1, -9, 9));
+    check(zekit_fit_add_parameter(fit, "b", 1, -9, 9));
+    check(zekit_fit_set_data(fit, "x", x, rows, 1));
+    check(zekit_fit_set_data(fit, "y", x, rows, 1));
+    check(zekit_fit_run(fit));
+    return zekit_fit_free(fit);
+}
+
 static const double corner[] = {1, 1, 1};
 
 WORKLOAD(set_up, prepare(count))
+WORKLOAD(set_up_network, prepare_network(count))
 WORKLOAD(c_size, zekit_buffer_size(buffer, out))
 WORKLOAD(c_set, zekit_kernel_set_float(kernel, "a", 2))
 WORKLOAD(c_launch, zekit_queue_launch(NULL, kernel, NULL))
@@ -65,5 +87,9 @@ WORKLOAD(c_sort, zekit_sort(NULL, "f32", in, count, "ascending"))
 WORKLOAD(c_distance, zekit_distance_matrix(NULL, "f32", "euclidean", 32, in, count / 32, out))
 WORKLOAD(c_rank, zekit_pareto_ranks(NULL, "f32", NULL, 3, in, count / 3, out))
 WORKLOAD(c_hypervolume, zekit_hypervolume(NULL, "f32", NULL, 3, in, count / 3, corner, NULL, out))
+WORKLOAD(c_fit, fit_line(out, count))
+WORKLOAD(c_step, zekit_network_step(network, 1))
+WORKLOAD(c_simulate, zekit_network_run(network, 10))
+WORKLOAD(c_get, zekit_network_get(network, "cells.v", out, count))
 WORKLOAD(c_pso, minimize("sum(x^2 - 10*cos(2*pi*x) + 10)", 128, count))
 WORKLOAD(c_callback, minimize(NULL, 30, count))
