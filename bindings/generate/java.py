@@ -34,6 +34,10 @@ PINNING = {
     "zekit_buffer_write",
     "zekit_fit_set_data",
     "zekit_fit_set_weights",
+    "zekit_network_get",
+    "zekit_network_set",
+    "zekit_network_set_series",
+    "zekit_network_spikes",
 }
 
 

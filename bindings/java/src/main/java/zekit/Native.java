@@ -2966,9 +2966,17 @@ final class Native {
                     ADDRESS, ADDRESS, ADDRESS, ADDRESS, JAVA_LONG);
             static final MethodHandle CALL = link("zekit_network_spikes", TYPE);
         }
+        class Pinned {
+            static final MethodHandle CALL = link("zekit_network_spikes", Plain.TYPE, PIN);
+        }
         try (var frame = new Frame()) {
-            Check.status((int) Plain.CALL.invokeExact(Resource.handle(network), frame.in(path),
-                    times, neurons, copies, unsigned(count, "count")));
+            if (times.isNative() && neurons.isNative() && copies.isNative()) {
+                Check.status((int) Plain.CALL.invokeExact(Resource.handle(network), frame.in(path),
+                        times, neurons, copies, unsigned(count, "count")));
+            } else {
+                Check.status((int) Pinned.CALL.invokeExact(Resource.handle(network), frame.in(path),
+                        times, neurons, copies, unsigned(count, "count")));
+            }
         } catch (Throwable thrown) {
             throw Run.rethrow(thrown);
         } finally {
@@ -3031,9 +3039,17 @@ final class Native {
                     ADDRESS, ADDRESS, JAVA_LONG, JAVA_LONG);
             static final MethodHandle CALL = link("zekit_network_set", TYPE);
         }
+        class Pinned {
+            static final MethodHandle CALL = link("zekit_network_set", Plain.TYPE, PIN);
+        }
         try (var frame = new Frame()) {
-            Check.status((int) Plain.CALL.invokeExact(Resource.handle(network), frame.in(path),
-                    values, unsigned(rows, "rows"), unsigned(columns, "columns")));
+            if (values.isNative()) {
+                Check.status((int) Plain.CALL.invokeExact(Resource.handle(network), frame.in(path),
+                        values, unsigned(rows, "rows"), unsigned(columns, "columns")));
+            } else {
+                Check.status((int) Pinned.CALL.invokeExact(Resource.handle(network), frame.in(path),
+                        values, unsigned(rows, "rows"), unsigned(columns, "columns")));
+            }
         } catch (Throwable thrown) {
             throw Run.rethrow(thrown);
         } finally {
@@ -3064,9 +3080,17 @@ final class Native {
                     ADDRESS, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_DOUBLE);
             static final MethodHandle CALL = link("zekit_network_set_series", TYPE);
         }
+        class Pinned {
+            static final MethodHandle CALL = link("zekit_network_set_series", Plain.TYPE, PIN);
+        }
         try (var frame = new Frame()) {
-            Check.status((int) Plain.CALL.invokeExact(Resource.handle(network), frame.in(path),
-                    values, unsigned(rows, "rows"), unsigned(columns, "columns"), interval));
+            if (values.isNative()) {
+                Check.status((int) Plain.CALL.invokeExact(Resource.handle(network), frame.in(path),
+                        values, unsigned(rows, "rows"), unsigned(columns, "columns"), interval));
+            } else {
+                Check.status((int) Pinned.CALL.invokeExact(Resource.handle(network), frame.in(path),
+                        values, unsigned(rows, "rows"), unsigned(columns, "columns"), interval));
+            }
         } catch (Throwable thrown) {
             throw Run.rethrow(thrown);
         } finally {
@@ -3081,9 +3105,17 @@ final class Native {
                     ADDRESS, ADDRESS, JAVA_LONG);
             static final MethodHandle CALL = link("zekit_network_get", TYPE);
         }
+        class Pinned {
+            static final MethodHandle CALL = link("zekit_network_get", Plain.TYPE, PIN);
+        }
         try (var frame = new Frame()) {
-            Check.status((int) Plain.CALL.invokeExact(Resource.handle(network), frame.in(path),
-                    values, unsigned(length, "length")));
+            if (values.isNative()) {
+                Check.status((int) Plain.CALL.invokeExact(Resource.handle(network), frame.in(path),
+                        values, unsigned(length, "length")));
+            } else {
+                Check.status((int) Pinned.CALL.invokeExact(Resource.handle(network), frame.in(path),
+                        values, unsigned(length, "length")));
+            }
         } catch (Throwable thrown) {
             throw Run.rethrow(thrown);
         } finally {

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.DoubleConsumer;
 
@@ -47,6 +48,7 @@ public final class Network extends Resource {
             Library.upcall(MethodHandles.lookup(), "advanced", Native.NETWORK_CALLBACK);
 
     private final Callback<Network> self = new Callback<>(this);
+    private final AtomicInteger runs = new AtomicInteger();
     private volatile DoubleConsumer listener;
 
     /** An empty network, which follows ZEKIT_DEVICE, or else picks a device for each run. */
@@ -214,8 +216,8 @@ public final class Network extends Resource {
     /** The same, from doubles on the host with one row after another. */
     public Network set(String path, Span values, int rows) {
         long columns = values.doublesInEach(rows, "rows");
-        try (var frame = new Frame()) {
-            Native.zekit_network_set(this, path, frame.in(values.memory()), rows, columns);
+        try (HostCall call = call()) {
+            Native.zekit_network_set(this, path, call.in(values), rows, columns);
         }
         return this;
     }
@@ -239,9 +241,8 @@ public final class Network extends Resource {
     /** The same, from doubles on the host with one row after another. */
     public Network setSeries(String path, double interval, Span values, int rows) {
         long columns = values.doublesInEach(rows, "rows");
-        try (var frame = new Frame()) {
-            Native.zekit_network_set_series(
-                    this, path, frame.in(values.memory()), rows, columns, interval);
+        try (HostCall call = call()) {
+            Native.zekit_network_set_series(this, path, call.in(values), rows, columns, interval);
         }
         return this;
     }
@@ -257,10 +258,10 @@ public final class Network extends Resource {
         return values;
     }
 
-    /** The same, into doubles on the host. Native memory is filled with no copy between. */
+    /** The same, into doubles on the host. */
     public void get(String path, Span values) {
         long length = values.doublesInEach(1, "rows");
-        try (var call = new HostCall(false)) {
+        try (HostCall call = call()) {
             Native.zekit_network_get(this, path, call.out(values), length);
             call.succeeded();
         }
@@ -289,14 +290,18 @@ public final class Network extends Resource {
         try (var frame = new Frame()) {
             Native.zekit_network_record_shape(this, path, frame.out(0), frame.out(1), frame.out(2));
             int count = frame.asCount(0);
-            MemorySegment times = frame.words(count);
-            MemorySegment neurons = frame.ints(count);
-            MemorySegment copies = frame.ints(count);
-            Native.zekit_network_spikes(this, path, times, neurons, copies, count);
-            return new Spikes(
-                    times.toArray(JAVA_DOUBLE),
-                    neurons.toArray(JAVA_INT),
-                    copies.toArray(JAVA_INT));
+            var spikes = new Spikes(new double[count], new int[count], new int[count]);
+            try (HostCall call = call()) {
+                Native.zekit_network_spikes(
+                        this,
+                        path,
+                        call.out(Span.of(spikes.times)),
+                        call.out(Span.of(spikes.neurons)),
+                        call.out(Span.of(spikes.copies)),
+                        count);
+                call.succeeded();
+            }
+            return spikes;
         }
     }
 
@@ -366,13 +371,23 @@ public final class Network extends Resource {
     }
 
     private Network advance(BooleanSupplier abandoned, Runnable call) {
-        return Run.of(
-                null,
-                abandoned,
-                () -> {
-                    call.run();
-                    return this;
-                });
+        runs.incrementAndGet();
+        try {
+            return Run.of(
+                    null,
+                    abandoned,
+                    () -> {
+                        call.run();
+                        return this;
+                    });
+        } finally {
+            runs.decrementAndGet();
+        }
+    }
+
+    /** During a run a call waits for its turn, which the collector should not. */
+    private HostCall call() {
+        return new HostCall(runs.get() == 0);
     }
 
     /** Asks the run in progress, or else the next one, to stop, and returns at once. */

@@ -28,6 +28,7 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicReference;
 
 class NetworkTest {
     private static Network cuba() {
@@ -191,6 +192,22 @@ class NetworkTest {
         assertArrayEquals(whole, cuba().restore(saved).run(20).get("cells.v"));
         assertArrayEquals(whole, cuba().restore(folder.resolve("saved")).run(20).get("cells.v"));
         assertThrows(IOException.class, () -> first.restore(folder.resolve("missing")));
+    }
+
+    @Test
+    void aListenerReadsWhatIsReadAfterwards() {
+        Network network = cuba();
+        var seen = new AtomicReference<Network.Spikes>();
+        double[] v = new double[400];
+        network.onProgress(
+                        fraction -> {
+                            seen.set(network.spikes("cells.spikes"));
+                            network.get("cells.v", Span.of(v));
+                        })
+                .run(50);
+        assertTrue(seen.get().count() > 0);
+        assertArrayEquals(network.spikes("cells.spikes").times(), seen.get().times());
+        assertArrayEquals(network.get("cells.v"), v);
     }
 
     @Test
