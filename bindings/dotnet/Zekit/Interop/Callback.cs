@@ -56,6 +56,22 @@ internal sealed unsafe class Callback
         From(userData).Evaluate(points, count * dimensions, values, count * objectives, constraints, count * declared);
 
     [UnmanagedCallersOnly]
+    public static int OnValue(
+        void* userData, double* x, nint dimensions, double* values, nint objectives, double* constraints, nint declared)
+    {
+        Callback self = From(userData);
+        try
+        {
+            *values = ((Objective)self._function)(Span(x, dimensions));
+            return 0;
+        }
+        catch (Exception exception)
+        {
+            return self.Fail(exception, values, objectives);
+        }
+    }
+
+    [UnmanagedCallersOnly]
     public static int OnPoint(
         void* userData, double* x, nint dimensions, double* values, nint objectives, double* constraints, nint declared) =>
         From(userData).Evaluate(x, dimensions, values, objectives, constraints, declared);
@@ -86,14 +102,7 @@ internal sealed unsafe class Callback
     {
         try
         {
-            if (_function is Objective objective)
-            {
-                *values = objective(Span(x, length));
-            }
-            else
-            {
-                ((Evaluation)_function)(Span(x, length), Span(values, valueCount), Span(constraints, declared));
-            }
+            ((Evaluation)_function)(Span(x, length), Span(values, valueCount), Span(constraints, declared));
             return 0;
         }
         catch (Exception exception)

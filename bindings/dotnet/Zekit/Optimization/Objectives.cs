@@ -52,11 +52,11 @@ public sealed unsafe partial class Problem
     /// <summary>Gives the objective as a function of one point.</summary>
     /// <param name="objective">What it throws ends the run, which throws the same.</param>
     /// <param name="threads">How many may call it at once, or 0 for one on each core. It changes no result.</param>
-    public Problem AddObjective(Objective objective, int threads = 1) => AddPoints(new(objective), threads);
+    public Problem AddObjective(Objective objective, int threads = 1) => AddPoints(new(objective), threads, &Callback.OnValue);
 
     /// <summary>Gives the declared objectives and constraints as a function of one point.</summary>
     /// <inheritdoc cref="AddObjective(Objective, int)"/>
-    public Problem AddObjective(Evaluation objective, int threads = 1) => AddPoints(new(objective), threads);
+    public Problem AddObjective(Evaluation objective, int threads = 1) => AddPoints(new(objective), threads, &Callback.OnPoint);
 
     /// <summary>Gives the objective as a kernel, with the arguments that it has now. A module's needs a precision.</summary>
     public Problem AddObjective(Kernel kernel, Precision? precision = null) =>
@@ -94,8 +94,9 @@ public sealed unsafe partial class Problem
             Handle, Device.HandleOf(device), Element<T>(), &Callback.OnBuffers, callback.UserData));
     }
 
-    private Problem AddPoints(Callback callback, int threads) =>
-        Keep(callback, zekit_problem_add_point_callback(Handle, Size(threads), &Callback.OnPoint, callback.UserData));
+    private Problem AddPoints(
+        Callback callback, int threads, delegate* unmanaged<void*, double*, nint, double*, nint, double*, nint, int> entry) =>
+        Keep(callback, zekit_problem_add_point_callback(Handle, Size(threads), entry, callback.UserData));
 
     private Problem Keep(Callback callback, ZekitStatus status)
     {
