@@ -8,4 +8,4 @@ set -euo pipefail
 . "$(dirname "$0")/common.sh"
 
 install_package "$1" Benchmark >&2
-benchmark 41
+benchmark 101

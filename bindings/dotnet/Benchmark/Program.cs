@@ -30,15 +30,42 @@ foreach (int size in new[] { 8, 1 << 20 })
 }
 
 var options = new OptimizerOptions { Population = 1024, Generations = 19 };
-using Problem formula = Box().AddObjective("sum(x^2)"), inCSharp = Box().AddObjective(Sphere), inC = Box();
-C.add_callback(inC.SafeHandle);
-foreach ((string name, Problem ours, Problem theirs) in new[] { ("formula", formula, formula), ("callback", inCSharp, inC) })
+(string, Problem, Problem)[] searches =
+[
+    ("formula", Box().AddObjective("sum(x^2)"), Box().AddObjective("sum(x^2)")),
+    ("batch-callback", Box().AddBatchObjective(Spheres), BoxWith(C.add_batch_callback)),
+    ("point-callback", Box().AddObjective(Sphere), BoxWith(C.add_point_callback)),
+];
+foreach ((string name, Problem ours, Problem theirs) in searches)
 {
     using Optimizer first = new(ours, "de", options, device), second = new(theirs, "de", options, device);
     Compare($"search-{name}", 20 * 1024, () => Search(first), n => C.search(second.SafeHandle, n));
 }
 
+foreach (int size in new[] { 8, 1 << 16 })
+{
+    double[] x = [.. Enumerable.Range(0, size).Select(row => 4.0 * row / size)], y = new double[size];
+    using Fit fit = new Fit("y = a*exp(-b*x)", device: device).AddParameter("a").AddParameter("b").SetStart("b", 1)
+        .SetData("x", x).SetData("y", [.. x.Select(it => (3 * Math.Exp(-2 * it)) + (0.01 * Math.Sin(99 * it)))]);
+    Compare("fit", size, () => fit.Run(), n => C.run_fit(fit.SafeHandle, n));
+    Compare("predict", size, () => fit.Predict(x, y), n => C.predict(fit.SafeHandle, x, y, size, n));
+
+    using var network = new Network(device: device);
+    Population cells = network.AddNeurons("cells", size, "dv/dt = (2 - v)/10", threshold: "v > 1", reset: "v = 0");
+    cells.Set("v", "rand()");
+    int steps = size > 1000 ? 100 : 1;
+    Compare("network-steps", size, () => network.Step(steps), n => C.step(network.SafeHandle, steps, n));
+    Compare("network-get", size, () => cells.Get("v", y), n => C.get_potentials(network.SafeHandle, y, size, n));
+}
+
 static Problem Box() => new Problem().AddVariable("x", -5, 5, length: 32);
+
+static Problem BoxWith(Action<SafeHandle> addObjective)
+{
+    Problem problem = Box();
+    addObjective(problem.SafeHandle);
+    return problem;
+}
 
 static void Search(Optimizer optimizer)
 {
@@ -54,6 +81,15 @@ static double Sphere(ReadOnlySpan<double> x)
         total += value * value;
     }
     return total;
+}
+
+static void Spheres(ReadOnlySpan<double> points, Span<double> values)
+{
+    int dimensions = points.Length / values.Length;
+    for (int index = 0; index < values.Length; index++)
+    {
+        values[index] = Sphere(points.Slice(index * dimensions, dimensions));
+    }
 }
 
 void Compare(string workload, int size, Action once, Action<int> inC)
@@ -97,8 +133,23 @@ internal static class C
     public static extern void launch(SafeHandle kernel, SafeHandle points, SafeHandle values, nint count, int repeats);
 
     [DllImport("baseline")]
-    public static extern void add_callback(SafeHandle problem);
+    public static extern void add_point_callback(SafeHandle problem);
+
+    [DllImport("baseline")]
+    public static extern void add_batch_callback(SafeHandle problem);
 
     [DllImport("baseline")]
     public static extern void search(SafeHandle optimizer, int repeats);
+
+    [DllImport("baseline")]
+    public static extern void run_fit(SafeHandle fit, int repeats);
+
+    [DllImport("baseline")]
+    public static extern void predict(SafeHandle fit, double[] x, double[] y, nint count, int repeats);
+
+    [DllImport("baseline")]
+    public static extern void step(SafeHandle network, int steps, int repeats);
+
+    [DllImport("baseline")]
+    public static extern void get_potentials(SafeHandle network, double[] values, nint count, int repeats);
 }

@@ -44,17 +44,32 @@ void launch(zekit_kernel *kernel, zekit_buffer *points, zekit_buffer *values, si
     }
 }
 
-static int32_t sphere(void *user_data, const double *x, size_t dimensions, double *values,
-                      size_t objective_count, double *constraints, size_t constraint_count) {
-    (void)user_data, (void)objective_count, (void)constraints, (void)constraint_count;
+static double sphere(const double *x, size_t dimensions) {
     double total = 0;
     for (size_t i = 0; i < dimensions; i++) total += x[i] * x[i];
-    *values = total;
+    return total;
+}
+
+static int32_t on_point(void *user_data, const double *x, size_t dimensions, double *values,
+                        size_t objective_count, double *constraints, size_t constraint_count) {
+    (void)user_data, (void)objective_count, (void)constraints, (void)constraint_count;
+    *values = sphere(x, dimensions);
     return 0;
 }
 
-void add_callback(zekit_problem *problem) {
-    check(zekit_problem_add_point_callback(problem, 1, sphere, NULL));
+static int32_t on_batch(void *user_data, const double *points, size_t count, size_t dimensions,
+                        double *values) {
+    (void)user_data;
+    for (size_t i = 0; i < count; i++) values[i] = sphere(points + i * dimensions, dimensions);
+    return 0;
+}
+
+void add_point_callback(zekit_problem *problem) {
+    check(zekit_problem_add_point_callback(problem, 1, on_point, NULL));
+}
+
+void add_batch_callback(zekit_problem *problem) {
+    check(zekit_problem_add_batch_objective(problem, on_batch, NULL));
 }
 
 void search(zekit_optimizer *optimizer, int repeats) {
@@ -62,4 +77,20 @@ void search(zekit_optimizer *optimizer, int repeats) {
         check(zekit_optimizer_reset(optimizer));
         check(zekit_optimizer_run(optimizer));
     }
+}
+
+void run_fit(zekit_fit *fit, int repeats) {
+    while (repeats--) check(zekit_fit_run(fit));
+}
+
+void predict(zekit_fit *fit, const double *x, double *y, size_t count, int repeats) {
+    while (repeats--) check(zekit_fit_predict(fit, 0, x, count, y, count));
+}
+
+void step(zekit_network *network, int steps, int repeats) {
+    while (repeats--) check(zekit_network_step(network, (uint64_t)steps));
+}
+
+void get_potentials(zekit_network *network, double *values, size_t count, int repeats) {
+    while (repeats--) check(zekit_network_get(network, "cells.v", values, count));
 }
