@@ -11,8 +11,10 @@ PATH=/usr/bin:/bin:$(dirname "$(command -v dotnet || echo /usr/bin/dotnet)")
 
 install_package "$1" QuickStart Tests Benchmark
 cd "$scratch"
-LC_ALL=C dotnet out/QuickStart/QuickStart.dll | diff -u QuickStart/expected.txt -
+awk '/^```/ { if (inside) exit; inside = /csharp/; next } inside' "$here/../../docs/dotnet.md" |
+  diff -u - QuickStart/Program.cs
+LC_ALL=C dotnet out/QuickStart/QuickStart.dll | tee quick-start.txt
 compile "$here/../../tests/bindings/reference.c" -o reference
 ./reference >reference.txt
-ZEKIT_REFERENCE=reference.txt timeout 300 dotnet out/Tests/Tests.dll
+ZEKIT_QUICK_START=quick-start.txt ZEKIT_REFERENCE=reference.txt timeout 300 dotnet out/Tests/Tests.dll
 benchmark 1 | grep -c '"ratio"'

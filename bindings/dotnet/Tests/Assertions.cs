@@ -28,8 +28,11 @@ internal static class Assertions
     public static void Equal<T>(T expected, T found) =>
         True(EqualityComparer<T>.Default.Equals(expected, found), $"{found} is {expected}");
 
-    public static void Same<T>(IEnumerable<T> expected, IEnumerable<T> found) =>
-        True(expected.SequenceEqual(found), $"[{string.Join(' ', found)}] is [{string.Join(' ', expected)}]");
+    public static void Same<T>(IEnumerable<T> expected, IEnumerable<T> found)
+    {
+        T[] all = [.. found];
+        True(expected.SequenceEqual(all), $"[{string.Join(' ', all)}] is [{string.Join(' ', expected)}]");
+    }
 
     public static void Near(double expected, double found, double tolerance = 1e-12) =>
         True(Math.Abs(expected - found) <= tolerance, $"{found} is within {tolerance} of {expected}");

@@ -18,8 +18,13 @@ internal static class LifetimeTests
         queue.Replay(recording, out DeviceEvent end);
         Problem problem = Box().AddObjective(x => x[0]);
         var optimizer = new Optimizer(problem, "de", Short with { Generations = 1 }, device);
+        var network = new Network(device: device);
+        SpikeRecord spikes = network.AddPoisson("noise", 1, hertz: 0).RecordSpikes();
+        Fit fit = FitTests.Decay(device: device).SetStart("b", 1);
         return
         [
+            (fit, () => fit.Run()),
+            (network, () => Equal(0, spikes.Read().Count)),
             (device, () => Equal("cpu", device.Backend)),
             (points, () => points.Slice(8).Fill(1)),
             (values, () => Equal(8, values.AsSpan().Length)),
