@@ -29,4 +29,7 @@ TIMED(hypervolume, zekit_hypervolume(NULL, "f64", NULL, 4, x, count / 4, REFEREN
 TIMED(write_buffer, zekit_buffer_write(handle, 0, x, count * sizeof *x))
 TIMED(kernel, zekit_kernel_run(handle))
 TIMED(launch, zekit_queue_launch(NULL, handle, NULL))
+TIMED(network_step, zekit_network_step(handle, count))
+TIMED(network_set, zekit_network_set(handle, "cells.I", x, 1, count))
+TIMED(network_get, zekit_network_get(handle, "cells.I", out, count))
 TIMED(search, zekit_optimizer_reset(handle) || zekit_optimizer_run(handle))

@@ -66,6 +66,13 @@ def cases(is_large: bool) -> Iterator[Case]:
     yield Case("kernel", kernel, x, one, kernel._handle)
     yield Case("launch", partial(zekit.default_queue.launch, kernel), x, one, kernel._handle)
 
+    network, currents = zekit.Network(device="cpu"), x[: 1 << 20]
+    cells = network.add_neurons("cells", len(currents), "lif")
+    steps, handle = x[: 10 if is_large else 1], network._handle
+    yield Case("network_step", partial(network.step, len(steps)), steps, one, handle)
+    yield Case("network_set", partial(setattr, cells, "I", currents), currents, one, handle)
+    yield Case("network_get", partial(getattr, cells, "I"), currents, currents.copy(), handle)
+
     if is_large:
         problem = zekit.Problem()
         problem.add_variable("x", -5.12, 5.12, 128)

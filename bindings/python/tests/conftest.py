@@ -57,9 +57,13 @@ def ctrl_c():
 
     def interrupt(call):
         before = signal.signal(signal.SIGINT, signal.default_int_handler)
-        threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
-        with pytest.raises(KeyboardInterrupt):
-            call()
+        timer = threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT))
+        timer.start()
+        try:
+            with pytest.raises(KeyboardInterrupt):
+                call()
+        finally:
+            timer.cancel()
         assert signal.signal(signal.SIGINT, before) is signal.default_int_handler
 
     return interrupt

@@ -3,6 +3,7 @@
 import copy
 import gc
 import itertools
+import runpy
 import struct
 import subprocess
 import sys
@@ -214,6 +215,14 @@ def test_the_bits_are_those_of_c(reference):
     result = zekit.minimize(RASTRIGIN, bounds=BOX, method="de", device="cpu", **options)
     bits = [struct.pack(">d", number).hex() for number in (result.fun, *result.x)]
     assert bits == reference["value"] + reference["x"]
+
+
+@pytest.mark.usefixtures("either_locale")
+def test_the_quick_start_prints_what_c_does(reference, capsys):
+    runpy.run_path(str(Path(__file__).parents[1] / "quick_start.py"))
+    value, *others = (line.split()[-1] for line in capsys.readouterr().out.splitlines())
+    assert [struct.pack(">d", float(value)).hex()] == reference["value"]
+    assert others == [str(32 * 3**2), "5", *reference["spikes"]]
 
 
 @pytest.mark.usefixtures("either_locale")

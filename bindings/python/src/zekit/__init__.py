@@ -32,6 +32,8 @@ from ._fit import Fit, FitResult, fit_options
 from ._kernel import CatalogArgument, CatalogEntry, Kernel, Local, Module, Parameter, catalog
 from ._logging import set_log_level
 from ._minimize import minimize
+from ._monitors import RateMonitor, Samples, SpikeMonitor, Spikes, StateMonitor
+from ._network import Network
 from ._objective import DeviceBatch
 from ._optimizer import Algorithm, Asked, Front, Optimizer, Progress, algorithms
 from ._options import Option
@@ -50,6 +52,7 @@ from ._pareto import (
     non_dominated,
     pareto_ranks,
 )
+from ._parts import Population, Projection, SpikeList
 from ._primitives import (
     argmax,
     argmin,
@@ -105,6 +108,7 @@ __all__ = [
     "Kernel",
     "Local",
     "Module",
+    "Network",
     "NoDeviceError",
     "NoValidPointError",
     "NotConvergedError",
@@ -114,10 +118,18 @@ __all__ = [
     "Option",
     "OutOfMemoryError",
     "Parameter",
+    "Population",
     "Problem",
     "Progress",
+    "Projection",
     "Queue",
+    "RateMonitor",
     "Recording",
+    "Samples",
+    "SpikeList",
+    "SpikeMonitor",
+    "Spikes",
+    "StateMonitor",
     "Status",
     "TimedOutError",
     "UnsupportedError",
