@@ -20,7 +20,7 @@ import zekit
 from zekit import _native as native
 
 HERE = Path(__file__).resolve().parent
-ROUNDS, SECONDS_IN_A_ROUND = 15, 0.01
+ROUNDS, SECONDS_IN_A_ROUND = 100, 0.001
 
 
 class Case(NamedTuple):
