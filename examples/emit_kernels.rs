@@ -45,6 +45,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             formulas.extend(kernels::of_indicators(precision));
             formulas.extend(kernels::of_distances(device, precision));
             formulas.extend(kernels::of_nbody(device, precision));
+            formulas.extend(kernels::of_networks(device, precision)?);
             formulas.extend(kernels::of_pareto(device, precision));
             formulas.extend(kernels::of_sorts(device).into_iter().filter(|_| *precision == "f32"));
             for (name, kernel) in

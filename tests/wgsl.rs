@@ -100,6 +100,13 @@ fn nbody_kernels_are_valid() {
 }
 
 #[test]
+fn network_kernels_are_valid() {
+    for (name, kernel) in kernels::of_networks(&kernels::portable_device(), "f32").unwrap() {
+        validate(&name, &kernel);
+    }
+}
+
+#[test]
 fn pareto_kernels_are_valid() {
     for (name, kernel) in kernels::of_pareto(&kernels::portable_device(), "f32") {
         validate(&name, &kernel);

@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use zekit_compiler::simd::Level;
-use zekit_kernels::snn::{CLOCK, Column, SEED};
+use zekit_kernels::snn::{Column, SEED};
 
 use super::Tuning;
 use super::engine;
 use super::evaluate::Scene;
 use super::model::{Id, Model, Table, spread};
-use super::plan::{Array, Home, Plan, Watched};
+use super::plan::{Array, Home, Plan, Sizes, Watched};
 use super::store::Store;
 use crate::optimize::Precision;
 use crate::{Device, Result, platform};
@@ -46,26 +46,43 @@ impl Binding {
             changed: Vec::new(),
             emitted: Vec::new(),
         };
-        binding.store.write(Array::Words, CLOCK as usize, &[step.into()])?;
-        binding.store.write(Array::Words, SEED as usize, &model.key().map(f64::from))?;
-        for id in Vec::from_iter(binding.plan.homes.keys().copied()) {
-            binding.put(model, id, 0..model.blocks[id.block].size, &model[id].table)?;
+        binding.load(model, step).map(|()| binding)
+    }
+
+    fn load(&mut self, model: &Model, step: u32) -> Result<()> {
+        self.store.write(Array::Words, SEED as usize, &model.key().map(f64::from))?;
+        for id in Vec::from_iter(self.plan.homes.keys().copied()) {
+            self.put(model, id, 0..model.blocks[id.block].size, &model[id].table)?;
         }
-        binding.compute(model, |_| true)?;
-        binding.write_scales(model)?;
-        for block in binding.plan.populations.clone() {
-            let recent = &model.blocks[block].recent;
-            for (offset, words) in
-                binding.recent_rows(model, block, step).into_iter().filter(|_| !recent.is_empty())
-            {
-                binding.store.engine.write(
-                    Array::Words,
-                    offset * 4,
-                    bytemuck::cast_slice(&recent[words]),
-                )?;
+        self.compute(model, |_| true)?;
+        self.write_scales(model)?;
+        for block in self.plan.populations.clone() {
+            for (offset, words) in self.recent_rows(model, block, step) {
+                let given = model.blocks[block].recent.get(words.clone());
+                let rows = given.map_or_else(|| platform::zeros(words.len()), platform::copied)?;
+                self.store.engine.write(Array::Words, offset * 4, bytemuck::cast_slice(&rows))?;
             }
         }
-        Ok(binding)
+        self.changed.clear();
+        self.store.engine.jump(step)
+    }
+
+    /// Takes all of the model's values anew, which have the same [forms](Model::forms) as before.
+    /// Returns whether the plan still holds.
+    pub fn reload(&mut self, model: &mut Model, step: u32) -> Result<bool> {
+        let holds = self.rescale(model)?;
+        if holds {
+            self.load(model, step)?;
+            self.keep(model);
+        }
+        Ok(holds)
+    }
+
+    /// Finds the scales for the present values. Returns whether the channels' widths suit them.
+    fn rescale(&mut self, model: &Model) -> Result<bool> {
+        let Sizes { are_wide, numbers } = self.plan.scales.sizes(model, self.store.precision)?;
+        self.plan.sizes.numbers = numbers;
+        Ok(are_wide == self.plan.sizes.are_wide)
     }
 
     /// Frees what the model no longer needs.
@@ -176,11 +193,9 @@ impl Binding {
         let changed = self.changed.clone();
         let is_stale = |sources: &[Id]| sources.iter().any(|id| changed.contains(id));
         if is_stale(&self.plan.scales.sources) {
-            let sizes = self.plan.scales.sizes(model, self.store.precision)?;
-            if sizes.are_wide != self.plan.sizes.are_wide {
+            if !self.rescale(model)? {
                 return Ok(false);
             }
-            self.plan.sizes = sizes;
             self.write_scales(model)?;
         }
         for &id in changed.iter().filter(|&&id| !model.is_resident(id)) {

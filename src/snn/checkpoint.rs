@@ -205,7 +205,7 @@ impl Network {
             self.exchange_field(&mut archive, &self.model.blocks[GLOBAL], &mut field)?;
             globals.push(field);
         }
-        self.binding = None;
+        let (binding, forms) = (self.binding.take(), self.model.forms());
         self.follow(settings);
         (self.steps, self.formulas, self.precision) =
             (header.steps, header.formulas, header.precision);
@@ -222,6 +222,14 @@ impl Network {
             }
         }
         self.records.restart(self.steps);
+        // Loops that restore for each trial keep their kernels. Any failure comes again in the next run.
+        let precision = self.choose_precision().ok();
+        if let Some(mut binding) = binding
+            .filter(|it| Some(it.store.precision) == precision && self.model.forms() == forms)
+            && binding.reload(&mut self.model, self.steps) == Ok(true)
+        {
+            (self.binding, self.precision) = (Some(binding), precision);
+        }
         Ok(())
     }
 

@@ -239,7 +239,7 @@ impl Network {
         self.precision
     }
 
-    fn choose_precision(&self) -> Result<Precision> {
+    pub(super) fn choose_precision(&self) -> Result<Precision> {
         let chosen = self.settings.word("precision").and_then(|word| word.parse().ok());
         let lacks_f64 = self.named.as_ref().is_some_and(|device| !device.properties().f64);
         let usual = if lacks_f64 { Precision::F32 } else { Precision::F64 };

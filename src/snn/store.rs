@@ -82,7 +82,10 @@ impl Store {
         is_whole: bool,
         mut fill: impl FnMut(usize, &mut [f64]),
     ) -> Result<()> {
-        let stride = (column.stride as usize).max(span.len()).max(1);
+        if span.is_empty() {
+            return Ok(());
+        }
+        let stride = (column.stride as usize).max(span.len());
         let together = if is_whole { STAGED.div_ceil(stride).min(rows) } else { 1 };
         let mut staged = platform::zeros::<f64>((together - 1) * stride + span.len())?;
         for first in (0..rows).step_by(together) {

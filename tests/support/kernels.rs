@@ -1,5 +1,8 @@
 //! A kernel of each kind that zekit builds, for validators and vendors' compilers.
 
+#[path = "networks.rs"]
+#[allow(dead_code)]
+mod networks;
 #[path = "operations.rs"]
 mod operations;
 #[path = "primitive_kernels.rs"]
@@ -176,6 +179,23 @@ pub fn of_nbody(device: &Properties, precision: &str) -> Vec<(String, Kernel)> {
         kernels.into_iter().map(move |kernel| (name(&kernel), kernel))
     };
     Law::ALL.into_iter().flat_map(named).collect()
+}
+
+/// The kernels of some spiking networks for `device` in `f32` or `f64`, each with a name.
+pub fn of_networks(device: &Properties, precision: &str) -> zekit::Result<Vec<(String, Kernel)>> {
+    let mut kernels: Vec<(String, Kernel)> = Vec::new();
+    for case in &networks::CASES {
+        let mut network = zekit::snn::Network::new(None)?;
+        network.set_option("precision", precision)?;
+        (case.build)(&mut network)?;
+        case.records.iter().try_for_each(|&(path, every)| network.record(path, every))?;
+        for kernel in network.kernels(device)? {
+            if kernels.iter().all(|(_, known)| *known != kernel) {
+                kernels.push((format!("{}-{}", kernel.name, case.name), kernel));
+            }
+        }
+    }
+    Ok(kernels)
 }
 
 /// The sort's kernels for `device`, each with a name. None of them needs f64.

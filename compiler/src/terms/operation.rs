@@ -96,7 +96,7 @@ impl<R: Real> Search<R> {
     /// The count starts as NaN, and stays so, if the chance is.
     #[inline(always)]
     pub fn new(uniform: R, mean: R, chance: R) -> Self {
-        Self { rest: uniform, chance, count: chance - chance, mean }
+        Self { rest: uniform, chance, count: chance * R::of(0.0), mean }
     }
 
     #[inline(always)]

@@ -6,8 +6,8 @@ use std::ops::Range;
 use zekit_compiler::ir;
 use zekit_compiler::trace::Float;
 use zekit_kernels::snn::{
-    Delays, Kernels, Launch, Layout, PAGE_ROOM, PAGE_WORDS, Schedule, closing_kernel, pages_kernel,
-    pages_per_group,
+    CLOCK, Delays, Kernels, Launch, Layout, PAGE_ROOM, PAGE_WORDS, Schedule, closing_kernel,
+    pages_kernel, pages_per_group,
 };
 
 use super::{Engine, visit_nonzero};
@@ -16,14 +16,16 @@ use crate::snn::Tuning;
 use crate::snn::plan::{Array, Plan};
 use crate::{Device, Error, Result};
 
-const GROUP_SIZE: u32 = 128;
+const GROUP_SIZE: u32 = 256;
 /// Teams that keep a compute unit busy. Past that, each takes more neurons.
 const UNIT_TEAMS: u64 = 64;
 /// The most neurons of one work-item, and the most operations that they may take together.
-const MOST_ITEM_NEURONS: u32 = 4;
+const MOST_ITEM_NEURONS: u32 = 2;
 const MOST_ITEM_COST: f64 = 160.0;
 /// Longer slices are cut to a power of two, so that the same few recordings come up again.
 const LONGEST_ODD_SLICE: u32 = 32;
+/// A longer one would take more to record than it saves in waits.
+const LONGEST_SLICE: u32 = 512;
 /// So many words of spikes are read sooner than they are packed.
 const FEW_WORDS: usize = 1 << 14;
 
@@ -42,8 +44,11 @@ pub struct Resident {
 }
 
 fn schedule(layout: &Layout, device: &Properties, tuning: Tuning) -> Schedule {
-    let (group_size, team_width) =
-        (GROUP_SIZE.min(1 << device.max_group_size.ilog2()), device.sub_group_size);
+    let (group_size, team_width) = (
+        GROUP_SIZE
+            .min(1 << device.max_group_size.ilog2()),
+        device.sub_group_size,
+    );
     let populations = || {
         layout.populations.iter().filter_map(|it| Some((it.words(), &it.neurons.as_ref()?.update)))
     };
@@ -172,8 +177,12 @@ impl Engine for Resident {
         self.arrays[array as usize].read(offset, bytes)
     }
 
+    fn jump(&mut self, step: u32) -> Result<()> {
+        self.arrays[Array::Words as usize].write(CLOCK as usize * 4, &[step])
+    }
+
     fn portion(&self, most: u32) -> u32 {
-        if most <= LONGEST_ODD_SLICE { most } else { 1 << most.ilog2() }
+        if most <= LONGEST_ODD_SLICE { most } else { LONGEST_SLICE.min(1 << most.ilog2()) }
     }
 
     fn run(&mut self, _: &Layout, steps: Range<u32>) -> Result<u32> {

@@ -21,6 +21,9 @@ pub trait Engine: Send {
     /// Copies from it.
     fn read(&self, array: Array, offset: usize, bytes: &mut [u8]) -> Result<()>;
 
+    /// Says at which step the next slice starts, with a history that has been written anew.
+    fn jump(&mut self, step: u32) -> Result<()>;
+
     /// How many steps, up to `most`, it would rather run at once.
     fn portion(&self, most: u32) -> u32 {
         most

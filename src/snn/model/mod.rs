@@ -308,6 +308,17 @@ impl Model {
         blocks.filter_map(|(at, block)| Some((at, block.projection()?)))
     }
 
+    /// All that a plan takes from the values and options, apart from the scales.
+    pub fn forms(&self) -> impl PartialEq + use<> {
+        let form = |field: &Field| {
+            (
+                field.name.clone(),
+                (!field.changes()).then_some((field.table.shape, field.table.interval)),
+            )
+        };
+        (self.has_own_noise, Vec::from_iter(self.ids().map(|id| form(&self[id]))))
+    }
+
     /// A field's path, for messages.
     pub fn path(&self, id: Id) -> String {
         let dot = if id.block == GLOBAL { "" } else { "." };

@@ -2,14 +2,16 @@
 
 use std::ops::Range;
 
+use fearless_simd::Simd;
 use zekit_compiler::simd::prefetch;
 use zekit_compiler::terms::Map;
 use zekit_compiler::trace::Float;
 use zekit_kernels::snn::{Column, Delays, Input, Pathway, Side};
 
+use super::bits;
 use super::inbox::Inbox;
 use super::runner::{Program, Runner, Subjects};
-use super::view::{View, find_spikes};
+use super::view::View;
 use crate::Result;
 use crate::snn::plan::Wires;
 use crate::snn::wiring::Adjacency;
@@ -109,7 +111,7 @@ impl<T: Float> Carrier<T> {
         self.flights.resize_with((longest as usize + 1).next_power_of_two(), Vec::new);
         self.flights.iter_mut().for_each(Vec::clear);
         for age in 1..=longest.min(view.step) {
-            self.find(view, pathway, &wires.adjacency, age);
+            self.find(zekit_kernels::primitives::baseline(), view, pathway, &wires.adjacency, age);
             for &run in &self.runs {
                 let past = wires.adjacency.delays[run.entries()]
                     .partition_point(|&delay| u32::from(delay) < age);
@@ -125,8 +127,16 @@ impl<T: Float> Carrier<T> {
 
     /// Makes `runs` the whole rows of the spikes of `age` steps ago.
     #[inline(always)]
-    fn find(&mut self, view: &View<T>, pathway: &Pathway, adjacency: &Adjacency, age: u32) {
-        find_spikes(
+    fn find(
+        &mut self,
+        simd: impl Simd,
+        view: &View<T>,
+        pathway: &Pathway,
+        adjacency: &Adjacency,
+        age: u32,
+    ) {
+        bits::find(
+            simd,
             view.history(&view.layout.populations[pathway.population], age),
             &self.neurons,
             &mut self.fired,
@@ -147,11 +157,17 @@ impl<T: Float> Carrier<T> {
 
     /// Makes `runs` the synapses that spikes reach in this step.
     #[inline(always)]
-    pub fn aim(&mut self, view: &View<T>, pathway: &Pathway, adjacency: &Adjacency) {
+    pub fn aim(
+        &mut self,
+        simd: impl Simd,
+        view: &View<T>,
+        pathway: &Pathway,
+        adjacency: &Adjacency,
+    ) {
         if let Delays::Shared(delay) = pathway.delays {
-            return self.find(view, pathway, adjacency, delay);
+            return self.find(simd, view, pathway, adjacency, delay);
         }
-        self.find(view, pathway, adjacency, 0);
+        self.find(simd, view, pathway, adjacency, 0);
         self.runs.drain(..).for_each(|run| launch(&mut self.flights, adjacency, run, view.step));
         let slot = view.step as usize & (self.flights.len() - 1);
         let mut due = std::mem::take(&mut self.flights[slot]);

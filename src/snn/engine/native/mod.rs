@@ -4,6 +4,7 @@
 //! neurons, and runs the synapses that end on them. So no two write the same number, and they meet
 //! only once in a step.
 
+mod bits;
 mod carrier;
 mod inbox;
 mod runner;
@@ -163,6 +164,11 @@ impl<T: Float> Engine for Native<T> {
             _ => bytemuck::cast_slice(self.words.get()),
         };
         bytes.copy_from_slice(&all[offset..][..bytes.len()]);
+        Ok(())
+    }
+
+    fn jump(&mut self, _: u32) -> Result<()> {
+        self.shares.iter().for_each(|share| lock(share).forget());
         Ok(())
     }
 

@@ -4,15 +4,18 @@ use std::cell::Cell;
 use std::num::Wrapping;
 use std::ops::Range;
 
+use fearless_simd::Simd;
 use zekit_compiler::simd::Level;
 use zekit_compiler::terms::Map;
 use zekit_compiler::trace::Float;
 use zekit_kernels::snn::{Layout, Neurons, Population, TIDY_STEPS, tidy};
+use zekit_kernels::with_simd;
 
+use super::bits;
 use super::carrier::Carrier;
 use super::inbox::Inbox;
 use super::runner::{Program, Runner, Subjects};
-use super::view::{View, find_spikes};
+use super::view::View;
 use crate::Result;
 
 /// Shares meet at multiples of this many neurons, whose spikes fill a cache line.
@@ -50,6 +53,8 @@ struct Group<T> {
     neurons: Range<u32>,
     update: Runner<T>,
     reset: Runner<T>,
+    /// Those that fired in this step.
+    fired: Vec<u32>,
 }
 
 pub struct Share<T> {
@@ -57,7 +62,6 @@ pub struct Share<T> {
     /// One for each pathway, and for each channel.
     carriers: Vec<Carrier<T>>,
     inboxes: Vec<Inbox<T>>,
-    fired: Vec<u32>,
     /// The copy and the step that would carry on from its last slice.
     next: Option<[u32; 2]>,
     fault: u32,
@@ -89,7 +93,13 @@ impl<T: Float> Share<T> {
                     Runner::new(update, &model.update, pitch)?,
                     Runner::new(reset, &model.reset, pitch)?,
                 );
-                groups.push(Group { population: number, neurons, update, reset });
+                groups.push(Group {
+                    population: number,
+                    neurons,
+                    update,
+                    reset,
+                    fired: Vec::new(),
+                });
             }
         }
         inboxes.sort_by_key(|inbox| inbox.0);
@@ -98,7 +108,12 @@ impl<T: Float> Share<T> {
             .map(|(pathway, program)| Carrier::new(pathway, program, (parts > 1).then_some(&own)));
         let (carriers, inboxes) =
             (carriers.collect::<Result<_>>()?, inboxes.into_iter().map(|inbox| inbox.1).collect());
-        Ok(Self { groups, carriers, inboxes, fired: Vec::new(), next: None, fault: 0 })
+        Ok(Self { groups, carriers, inboxes, next: None, fault: 0 })
+    }
+
+    /// Forgets the spikes in flight, so that the next slice finds them in the history.
+    pub fn forget(&mut self) {
+        self.next = None;
     }
 
     /// The greatest code of a fault since the last call, or 0.
@@ -111,19 +126,14 @@ impl<T: Float> Share<T> {
         if rounds.start == 0 {
             self.start(&view, steps);
         }
-        view.level.run(
-            #[inline(always)]
-            || {
-                for round in rounds {
-                    if round > 0 {
-                        self.end(&view.at(round - 1));
-                    }
-                    if round < steps {
-                        self.begin(&view.at(round));
-                    }
-                }
-            },
-        );
+        with_simd!(view.level, simd => for round in rounds {
+            if round > 0 {
+                self.end(simd, &view.at(round - 1));
+            }
+            if round < steps {
+                self.begin(simd, &view.at(round));
+            }
+        });
     }
 
     fn start(&mut self, view: &View<T>, steps: u32) {
@@ -143,7 +153,7 @@ impl<T: Float> Share<T> {
 
     /// Advances the neurons, and finds their spikes.
     #[inline(always)]
-    fn begin(&mut self, view: &View<T>) {
+    fn begin(&mut self, simd: impl Simd, view: &View<T>) {
         for group in &mut self.groups {
             let population = &view.layout.populations[group.population];
             let model = population.neurons.as_ref().expect("a group has neurons");
@@ -159,26 +169,22 @@ impl<T: Float> Share<T> {
             }
             sample(view, model, &group.neurons);
             group.update.tick(view);
-            let (waits, bits) = (view.row(model.wait), view.history(population, 0));
+            let (waits, history) = (view.row(model.wait), view.history(population, 0));
             for first in neurons.clone().step_by(Map::BLOCK) {
                 let end = neurons.end.min(first + Map::BLOCK);
                 group.update.run_block(view, first..end);
-                mark_spikes(
-                    &waits[first..end.next_multiple_of(32)],
-                    end - first,
-                    &bits[first / 32..end.div_ceil(32)],
-                );
+                bits::mark(simd, waits, first as u32..end as u32, history, &mut group.fired);
             }
         }
     }
 
     /// Delivers the spikes that are due, and resets the neurons that fired.
     #[inline(always)]
-    fn end(&mut self, view: &View<T>) {
+    fn end(&mut self, simd: impl Simd, view: &View<T>) {
         let pathways = || view.layout.pathways.iter().zip(view.wires);
         // Every row is on its way from memory before any is needed.
         for (carrier, (pathway, wires)) in self.carriers.iter_mut().zip(pathways()) {
-            carrier.aim(view, pathway, &wires.adjacency);
+            carrier.aim(simd, view, pathway, &wires.adjacency);
         }
         for (carrier, (pathway, wires)) in self.carriers.iter_mut().zip(pathways()) {
             self.fault =
@@ -192,8 +198,7 @@ impl<T: Float> Share<T> {
         }
         for group in &mut self.groups {
             let population = &view.layout.populations[group.population];
-            find_spikes(view.history(population, 0), &group.neurons, &mut self.fired);
-            for elements in self.fired.chunks(Map::BLOCK) {
+            for elements in group.fired.chunks(Map::BLOCK) {
                 group.reset.tick(view);
                 group.reset.run_listed(view, Subjects { elements, ends: [elements; 2] });
                 let counts =
@@ -202,6 +207,7 @@ impl<T: Float> Share<T> {
                     counts[neuron as usize].update(|count| count.wrapping_add(1))
                 });
             }
+            group.fired.clear();
         }
     }
 }
@@ -233,17 +239,4 @@ fn sample<T: Float>(view: &View<T>, model: &Neurons, own: &Range<u32>) {
                 .for_each(|(sample, value)| sample.set(value.get()));
         }
     }
-}
-
-/// Sets the bit of each of the first `count` neurons whose wait is negative, and clears the rest.
-#[inline(always)]
-fn mark_spikes<T: Float>(waits: &[Cell<T>], count: usize, bits: &[Cell<u32>]) {
-    for (waits, word) in waits.as_chunks::<32>().0.iter().zip(bits) {
-        let mut fired = 0;
-        for (at, wait) in waits.iter().enumerate() {
-            fired |= u32::from(wait.get() < T::of(0.0)) << at;
-        }
-        word.set(fired);
-    }
-    bits[bits.len() - 1].update(|word| word & u32::MAX >> (count.wrapping_neg() % 32));
 }

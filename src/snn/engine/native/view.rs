@@ -2,10 +2,9 @@
 
 use std::cell::Cell;
 use std::num::Wrapping;
-use std::ops::Range;
 
 use zekit_compiler::simd::Level;
-use zekit_kernels::snn::{Column, Layout, Population, SEED, bits_within};
+use zekit_kernels::snn::{Column, Layout, Population, SEED};
 
 use crate::snn::plan::Wires;
 
@@ -65,39 +64,5 @@ impl<'a, T: Copy> View<'a, T> {
             [self.words[SEED as usize].get(), self.words[SEED as usize + 1].get()],
             self.layout.has_own_noise,
         )
-    }
-}
-
-/// Replaces `found` by those of `neurons` whose bit is set.
-#[inline(always)]
-pub fn find_spikes(bits: &[Cell<u32>], neurons: &Range<u32>, found: &mut Vec<u32>) {
-    found.clear();
-    if neurons.is_empty() {
-        return;
-    }
-    let mut first = neurons.start / 32;
-    let (chunks, rest) = bits[first as usize..neurons.end.div_ceil(32) as usize].as_chunks::<16>();
-    for chunk in chunks {
-        find_among(chunk, first, neurons, found);
-        first += 16;
-    }
-    find_among(rest, first, neurons, found);
-}
-
-/// `words` are at most 32, and the first is number `first`.
-#[inline(always)]
-fn find_among(words: &[Cell<u32>], first: u32, neurons: &Range<u32>, found: &mut Vec<u32>) {
-    let mut busy = 0_u32;
-    for (at, word) in words.iter().enumerate() {
-        busy |= u32::from(word.get() != 0) << at;
-    }
-    while busy != 0 {
-        let at = busy.trailing_zeros();
-        let mut bits = words[at as usize].get() & bits_within(neurons, Wrapping(first + at)).0;
-        while bits != 0 {
-            found.push((first + at) * 32 + bits.trailing_zeros());
-            bits &= bits - 1;
-        }
-        busy &= busy - 1;
     }
 }
