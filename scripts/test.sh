@@ -293,9 +293,9 @@ suite_intel() {
 suite_demo() {
   make --no-print-directory demo
   make --no-print-directory bench CFLAGS="-O2 -Wall -Wextra -Werror" \
-    ARGS="first-result pso-small de-small callback --generations 3 --device cpu" >"$scratch/lines"
+    ARGS="first-result pso-small de-small callback snn-cuba snn-stdp --generations 3 --device cpu" >"$scratch/lines"
   programs python3
-  python3 -m json.tool --json-lines "$scratch/lines" | grep -c '"peer": "zekit"' | grep -qx 11
+  python3 -m json.tool --json-lines "$scratch/lines" | grep -c '"peer": "zekit"' | grep -qx 15
 }
 
 suite_header() {

@@ -7,12 +7,14 @@
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
-/* One search. In the command line's overrides, 0 and NULL mean "as the workload says". */
+enum { MOST_RUNS = 30 };
+
+/* A search or network. In the command line's overrides, 0 and NULL mean "as the workload says". */
 typedef struct {
     const char *algorithm;
     const char *formula; /* of a vector x; NULL for a sum of squares in C; for NSGA, a built-in */
     const char *calling; /* how that is called: "batch", "point" or "ask-tell" */
-    const char *precision;
+    const char *precision, *variant;
     size_t population, dimensions, generations;
     const char *device;
     size_t threads;
@@ -41,11 +43,18 @@ typedef struct {
 _Noreturn void refuse(const char *what, const char *text);
 _Noreturn void fail(const char *message);
 void must(zekit_status status);
+void *zeros(size_t count, size_t size);
 double now(void);
 double median(const double *seconds, int count);
 /* The device that the command line names, or else the default one. */
 zekit_device *open_device(Job overrides, const char **selector);
+Job overridden(Job job, Job by);
+/* Calls `run`, which returns its seconds, for about `budget` of them. Returns how often. */
+int repeat(double (*run)(void *state), void *state, double budget, double seconds[MOST_RUNS]);
 
+void print_network_usage(void);
+void cuba_workload(const char *name, Job job, Job overrides);
+void stdp_workload(const char *name, Job job, Job overrides);
 void launch_workload(const char *name, Job job, Job overrides);
 void bandwidth_workload(const char *name, Job job, Job overrides);
 
@@ -58,6 +67,8 @@ Timing search_repeat(Search *search, double budget);
 Result search_result(const Search *search);
 void search_close(Search *search);
 
+/* Fills in where a job that asked for so many `threads` ran. */
+void result_place(Result *result, const char *device, const char *precision, size_t threads);
 int on_cpu(const Result *result);
 /* The index of the time to report: the fastest on the CPU, the median on a GPU. */
 int representative(const double *seconds, int count, const Result *result);

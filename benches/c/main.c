@@ -41,7 +41,7 @@ static const char usage[] =
 static char **arguments;
 static int argument_count;
 
-static Job overridden(Job job, Job by) {
+Job overridden(Job job, Job by) {
     if (!by.algorithm) by.algorithm = job.algorithm;
     if (!by.formula) by.formula = job.formula;
     by.calling = job.calling;
@@ -206,6 +206,10 @@ static const struct {
     {"nsga2-small", warm, 1, JOB("nsga2", "dtlz2", 100, 12, 250)},
     {"nsga2-large", warm, 1, JOB("nsga2", "dtlz2", 10000, 12, 10)},
     {"callback", callback, 1, JOB("pso", NULL, 64, 30, 1000)},
+    {"snn-cuba", cuba_workload, 1, JOB(NULL, NULL, 4000, 0, 10000)},
+    {"snn-large", cuba_workload, 1, JOB(NULL, NULL, 100000, 0, 10000)},
+    {"snn-huge", cuba_workload, 0, JOB(NULL, NULL, 1000000, 0, 10000)},
+    {"snn-stdp", stdp_workload, 1, JOB(NULL, NULL, 1, 0, 1000000)},
     {"launch", launch_workload, 1, JOB(NULL, NULL, 0, 0, 0)},
     {"bandwidth", bandwidth_workload, 1, JOB(NULL, NULL, 0, 0, 0)},
     {"shapes", shapes, 0, JOB(NULL, NULL, 0, 0, 0)},
@@ -258,12 +262,13 @@ static Job parse_options(const char **once, Request *request) {
         case 't': job.threads = parse_count(optarg); break;
         case 'o': *once = optarg; break;
         case 'c': request->count = parse_count(optarg); break;
-        case 'v': request->variant = optarg; break;
+        case 'v': job.variant = request->variant = optarg; break;
         case 'i': request->input = optarg; break;
         case 'm': request->arrays = optarg; break;
         case 's': request->is_sweep = 1; break;
         case 'h':
             fputs(usage, stdout);
+            print_network_usage();
             print_array_usage();
             exit(0);
         default: exit(2);

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { FEWEST_RUNS = 3, MOST_RUNS = 30 };
+enum { FEWEST_RUNS = 3 };
 #define BOUND 5.12
 
 _Noreturn void fail(const char *message) {
@@ -49,7 +49,7 @@ static int is_called(Job job, const char *how) {
     return !job.formula && !strcmp(job.calling, how);
 }
 
-static void *zeros(size_t count, size_t size) {
+void *zeros(size_t count, size_t size) {
     void *memory = calloc(count, size);
     if (!memory) fail("out of memory");
     return memory;
@@ -175,14 +175,35 @@ double search_run(Search *search) {
     return now() - start;
 }
 
-Timing search_repeat(Search *search, double budget) {
-    double seconds[MOST_RUNS], spent = 0;
+int repeat(double (*run)(void *state), void *state, double budget, double seconds[MOST_RUNS]) {
+    double spent = 0;
     int runs = 0;
     do {
-        spent += seconds[runs++] = search_run(search);
+        spent += seconds[runs++] = run(state);
     } while (runs < MOST_RUNS && spent < (runs < FEWEST_RUNS ? 5 * budget : budget));
+    return runs;
+}
+
+static double run_again(void *search) {
+    return search_run(search);
+}
+
+Timing search_repeat(Search *search, double budget) {
+    double seconds[MOST_RUNS];
+    int runs = repeat(run_again, search, budget, seconds);
     Result result = search_result(search);
     return (Timing){seconds[representative(seconds, runs, &result)], runs};
+}
+
+void result_place(Result *result, const char *device, const char *precision, size_t threads) {
+    snprintf(result->device, sizeof result->device, "%s", device);
+    snprintf(result->precision, sizeof result->precision, "%s", precision);
+    if (on_cpu(result)) {
+        zekit_device *cpu;
+        must(zekit_device_open_cpu(threads, &cpu));
+        must(zekit_device_number(cpu, "compute_units", &result->threads));
+        must(zekit_device_free(cpu));
+    }
 }
 
 Result search_result(const Search *search) {
@@ -192,14 +213,7 @@ Result search_result(const Search *search) {
                                   NULL, &result.quality));
     if (has_front(search->job)) result.quality = front_quality(search->optimizer);
     must(zekit_optimizer_state(search->optimizer, NULL, &device, &precision));
-    snprintf(result.device, sizeof result.device, "%s", device);
-    snprintf(result.precision, sizeof result.precision, "%s", precision);
-    if (on_cpu(&result)) {
-        zekit_device *cpu;
-        must(zekit_device_open_cpu(search->job.threads, &cpu));
-        must(zekit_device_number(cpu, "compute_units", &result.threads));
-        must(zekit_device_free(cpu));
-    }
+    result_place(&result, device, precision, search->job.threads);
     return result;
 }
 
