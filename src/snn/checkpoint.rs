@@ -186,14 +186,11 @@ impl Network {
         self.exchange_header(&mut archive, &mut header)?;
         let settings = self.saved_settings(&archive, &header)?;
         let (mut traffic, mut fields, mut globals) = (Vec::new(), Vec::new(), Vec::new());
-        for block in GLOBAL + 1..self.model.blocks.len() {
-            traffic.push(Traffic::default());
-            self.exchange_traffic(
-                &mut archive,
-                block,
-                header.steps,
-                &mut traffic[block - GLOBAL - 1],
-            )?;
+        // Projections come first, since other delays would also show in their sources.
+        for block in (GLOBAL + 1..self.model.blocks.len()).rev() {
+            let mut own = Traffic::default();
+            self.exchange_traffic(&mut archive, block, header.steps, &mut own)?;
+            traffic.push(own);
         }
         for id in self.saved_ids().filter(|id| id.block != GLOBAL) {
             let mut field = Field::new(&self.model[id].name, self.model[id].role);
@@ -213,7 +210,7 @@ impl Network {
         self.records.rename_values(&self.model.blocks[GLOBAL].fields, &globals);
         self.model.blocks[GLOBAL].fields = globals;
         for (block, Traffic { recent, origin, listed }) in
-            self.model.blocks[GLOBAL + 1..].iter_mut().zip(traffic)
+            self.model.blocks.iter_mut().rev().zip(traffic)
         {
             block.recent = recent;
             block.restart_at(origin);

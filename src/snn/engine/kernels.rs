@@ -44,11 +44,8 @@ pub struct Resident {
 }
 
 fn schedule(layout: &Layout, device: &Properties, tuning: Tuning) -> Schedule {
-    let (group_size, team_width) = (
-        GROUP_SIZE
-            .min(1 << device.max_group_size.ilog2()),
-        device.sub_group_size,
-    );
+    let (group_size, team_width) =
+        (GROUP_SIZE.min(1 << device.max_group_size.ilog2()), device.sub_group_size);
     let populations = || {
         layout.populations.iter().filter_map(|it| Some((it.words(), &it.neurons.as_ref()?.update)))
     };
