@@ -3,6 +3,7 @@
 import copy
 import gc
 import itertools
+import multiprocessing
 import runpy
 import struct
 import subprocess
@@ -11,6 +12,7 @@ import threading
 import time
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -130,6 +132,14 @@ def test_another_thread_reads_and_cancels_a_run():
         volume = pool.submit(zekit.hypervolume, hard_front(), [2] * 14, cancellation=cancellation)
         cancellation.cancel()
         assert isinstance(volume.exception(), zekit.CancelledError)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_child_has_its_own_thread_for_long_calls():
+    volume = partial(zekit.hypervolume, hard_front()[:, :5], [2] * 5, device="cpu")
+    expected = volume()
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(volume).get(60) == expected
 
 
 def everything():

@@ -1,10 +1,12 @@
 """Brings an exception, or Ctrl-C, out of a callback and through C to the caller."""
 
+import os
 import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import nullcontext
+from functools import cache
 from importlib import import_module
 from types import FrameType
 from typing import Any, Self
@@ -128,17 +130,23 @@ def report_progress(*arguments: Any) -> bool:
     return isinstance(answer, bool | np.bool) and bool(answer)
 
 
+@cache
+def _helper(_process: int) -> ThreadPoolExecutor:
+    """Kept, since a new thread starts with cold memory. A forked child needs its own."""
+    return ThreadPoolExecutor(1, "zekit")
+
+
 def interruptibly(call: Callable[[], None], cancel: Callable[[], None]) -> None:
     """For a call that has no callback. Only the main thread hears signals, so another makes it."""
     if threading.current_thread() is not threading.main_thread():
         call()
         return
-    with ThreadPoolExecutor(1) as executor:
-        try:
-            work = executor.submit(call)
-            while wait([work], _SECONDS_BETWEEN_SIGNALS).not_done:
-                pass
-        except BaseException:
-            cancel()
-            raise
+    work = _helper(os.getpid()).submit(call)
+    try:
+        while wait([work], _SECONDS_BETWEEN_SIGNALS).not_done:
+            pass
+    except BaseException:
+        cancel()
+        wait([work])
+        raise
     work.result()
