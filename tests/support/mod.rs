@@ -91,6 +91,10 @@ impl Random {
         z ^ (z >> 31)
     }
 
+    pub fn below(&mut self, count: usize) -> usize {
+        (self.bits() % count as u64) as usize
+    }
+
     /// Uniform within `±limit`, and exact in f32.
     pub fn within(&mut self, limit: f64) -> f64 {
         f64::from((((self.bits() >> 11) as f64 / 2_f64.powi(52) - 1.0) * limit) as f32)
