@@ -59,7 +59,7 @@ impl Binding {
 
 /// The words that mean a column, and its place: by its name, by its number, or else by its name in
 /// another case if that fits only one.
-fn resolve(table: &Table, words: &[&str]) -> (Vec<String>, Vec<usize>) {
+pub fn resolve(table: &Table, words: &[&str]) -> (Vec<String>, Vec<usize>) {
     let (mut exact, mut folded) = (HashMap::new(), HashMap::new());
     for (place, name) in table.names().iter().enumerate() {
         exact.insert(name.clone(), place);

@@ -95,10 +95,18 @@ impl Table {
         &self.names
     }
 
-    /// The place of a column, by its name or its number from 1.
+    /// The place of a column, by its heading, by what a formula would call it, or by its number from 1.
     pub fn place(&self, name: &str) -> Result<usize> {
         let numbered = name.parse::<usize>().ok().filter(|it| (1..=self.names.len()).contains(it));
         let named = self.names.iter().position(|known| known == name);
+        let named = named
+            .or_else(|| {
+                self.layout
+                    .headings
+                    .iter()
+                    .position(|heading| heading == name && numbered.is_none())
+            })
+            .or_else(|| binding::resolve(self, &[name]).1.pop());
         named.or(numbered.map(|number| number - 1)).ok_or_else(|| {
             Error::InvalidArgument(format!("there is no column `{name}`: {}", self.describe()))
         })
