@@ -11,6 +11,7 @@ mod pareto;
 mod plot;
 mod search;
 mod signals;
+mod snn;
 mod table;
 mod variable;
 
@@ -48,6 +49,8 @@ enum Command {
     Minimize(Box<minimize::Arguments>),
     /// Rank a table's points by dominance, and measure their hypervolume
     Pareto(Box<pareto::Arguments>),
+    /// Simulate a spiking network, write its spikes as CSV and draw them
+    Snn(Box<snn::Arguments>),
 }
 
 /// What a command has to say, in both forms.
@@ -76,6 +79,7 @@ fn main() -> ExitCode {
         Command::Compile(arguments) => compile::run(&arguments),
         Command::Minimize(arguments) => minimize::run(&arguments),
         Command::Pareto(arguments) => pareto::run(&arguments),
+        Command::Snn(arguments) => snn::run(&arguments),
     };
     let report = match report {
         Ok(report) => report,

@@ -103,6 +103,11 @@ impl Axis {
         Self { scale, values, ends, ticks }
     }
 
+    pub fn with_whole_ticks(mut self) -> Self {
+        self.ticks.retain(|(tick, _)| tick.fract() == 0.0 && self.values.contains(tick));
+        self
+    }
+
     /// What to add to its label.
     pub fn remark(&self) -> &'static str {
         match self.scale {

@@ -1,6 +1,7 @@
 //! Dots and a line as an SVG file.
 
 mod axis;
+mod raster;
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -10,6 +11,7 @@ use zekit::{Error, Result};
 
 use crate::output::{cannot_write, check_writable};
 use axis::Axis;
+pub use raster::{Raster, rasters};
 
 type Drawn = Result<(), DrawingAreaErrorKind<io::Error>>;
 

@@ -2,6 +2,7 @@
 
 mod checkpoints;
 mod fronts;
+mod networks;
 mod plots;
 mod problems;
 mod tables;
