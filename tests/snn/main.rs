@@ -16,7 +16,7 @@ mod synapses;
 use std::ops::{Deref, DerefMut};
 
 use zekit::Device;
-use zekit::snn::{Network, NeuronModel, Rule, SynapseModel};
+use zekit::snn::{Network, NeuronModel, Rule, SynapseModel, Tuning};
 
 const PRECISIONS: [&str; 2] = ["precision=f64", "precision=f32"];
 const ALL_TO_ALL: Rule = Rule::Probability(1.0, true);
@@ -52,11 +52,11 @@ impl DerefMut for Trial {
 impl Trial {
     /// `options` is a list such as `copies=2 seed=1`.
     fn new(options: &str) -> Self {
-        Self::on(None, options)
+        Self::on(None, Tuning::default(), options)
     }
 
-    fn on(device: Option<&Device>, options: &str) -> Self {
-        let mut network = Network::new(device).unwrap();
+    fn on(device: Option<&Device>, tuning: Tuning, options: &str) -> Self {
+        let mut network = Network::tuned(device, tuning).unwrap();
         for (name, value) in options.split_whitespace().map(|it| it.split_once('=').unwrap()) {
             network.set_option(name, value).unwrap();
         }

@@ -1,6 +1,6 @@
 //! Small random networks, against a plain f64 loop that takes each step in Brian2's order.
 
-use zekit::snn::{NeuronModel, Rule, SynapseModel};
+use zekit::snn::{NeuronModel, Rule, SynapseModel, Tuning};
 
 use crate::support::Random;
 use crate::{Trial, assert_close, firing, on_pre};
@@ -149,12 +149,12 @@ fn drive(trial: &mut Trial, random: &mut Random, copies: &mut [Plain], firsts: &
 }
 
 /// Gives how many spikes there were.
-fn compare(seed: u64) -> usize {
+fn compare(seed: u64, tuning: Tuning) -> usize {
     // Shown if the test fails.
     println!("seed {seed}");
     let random = &mut Random(seed);
     let count = [1, 1, 2, 5][random.below(4)];
-    let trial = &mut Trial::new(&format!("dt={DT} copies={count}"));
+    let trial = &mut Trial::on(None, tuning, &format!("dt={DT} copies={count}"));
     let (mut cells, mut firsts) = (Vec::new(), vec![0]);
     for name in (0..=random.below(3)).map(|population| format!("cells{population}")) {
         cells.extend(add_population(trial, random, &name));
@@ -191,5 +191,17 @@ fn compare(seed: u64) -> usize {
 
 #[test]
 fn spikes_states_and_weights_are_a_plain_loops() {
-    assert!((0..100).map(compare).sum::<usize>() > 50_000);
+    assert!((0..100).map(|seed| compare(seed, Tuning::default())).sum::<usize>() > 50_000);
+}
+
+#[test]
+fn so_are_those_of_populations_cut_into_parts() {
+    let tuning = Tuning { parts: 3.try_into().ok(), ..Tuning::default() };
+    assert!((100..140).map(|seed| compare(seed, tuning)).sum::<usize>() > 20_000);
+}
+
+#[test]
+fn so_are_those_of_the_gpus_kernels() {
+    let tuning = Tuning { interpret: true, ..Tuning::default() };
+    assert!((140..150).map(|seed| compare(seed, tuning)).sum::<usize>() > 5000);
 }

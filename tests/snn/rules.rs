@@ -4,14 +4,14 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use zekit::Device;
-use zekit::snn::Rule;
+use zekit::snn::{Rule, Tuning};
 
 use crate::support::Random;
 use crate::{Trial, assert_binomial, firing, on_pre};
 
 /// Neurons that all fire in the first step, and count what reaches them.
 fn volley(device: Option<&Device>, seed: u64, size: usize) -> Trial {
-    let mut trial = Trial::on(device, &format!("seed={seed}"));
+    let mut trial = Trial::on(device, Tuning::default(), &format!("seed={seed}"));
     trial.neurons("cells", size, firing("n : 1", "t == 0", ""));
     trial
 }
