@@ -56,6 +56,7 @@ pub(super) fn random(job: &Job, stream: u32) -> Random {
 pub(super) fn points(job: &Job, random: &mut Random, count: usize) -> Result<Vec<f64>> {
     let mut points = platform::zeros(count * job.model.free)?;
     for point in points.chunks_mut(job.model.free) {
+        job.canceller.check()?;
         for &at in &job.sampled {
             point[at] = draw(random, job.numbers.lower[at], job.numbers.upper[at]);
         }

@@ -9,9 +9,10 @@ const FIRST_DAMPING: f64 = 1e-3;
 const FIRST_GROWTH: f64 = 4.0;
 /// And after a step that gained just what it promised.
 const LEAST_SHRINK: f64 = 0.05;
-/// A start gets its exact linear parameters first if their terms are this much too small, in squares.
-/// Any other is followed as it is: far from the minimum, the exact ones can lead astray.
-const POOR_START: f64 = 16.0;
+/// Linear terms that are this much too small, in squares, are faint. A start with such terms gets the
+/// exact ones first, and any other is followed as it is: far from the minimum, they can lead astray.
+/// A step to such terms has gone too far, perhaps across a pole, and gets no second try.
+const FAINT: f64 = 16.0;
 
 /// What does not change during a descent.
 pub struct Rules<S> {
@@ -169,11 +170,11 @@ impl<S: Scalar> Descent<S> {
 
         let (projected, least) = rules.project(&self.trial, &found.among(&rules.linear));
         let terms = size(&self.trial, &found, rules.linear.iter().copied());
-        let is_poor_start = is_first & (found.cost - least).is_above(terms * of(POOR_START));
+        let is_faint = (found.cost - least).is_above(terms * of(FAINT));
         let projects = S::Mask::of(!rules.linear.is_empty())
             & is_finite
             & self.is_projected.equals(zero)
-            & (is_poor_start | (!is_better & least.is_below(before)));
+            & ((is_first & is_faint) | (!is_faint & !is_better & least.is_below(before)));
 
         for (at, scale) in self.scales.iter_mut().enumerate() {
             *scale = is_better.select(found.diagonal(at).at_least(*scale * of(0.5)), *scale);
