@@ -288,7 +288,7 @@ impl Sample {
         labelled.find(|row| !has_number(row) && row.cells().any(is_expected))
     }
 
-    /// A header's cells, without the `#` that NumPy and gnuplot put first.
+    /// A header's cells, without the `#` that NumPy and gnuplot put first, or a label such as `Data:`.
     fn headings(&self, row: &Row) -> Vec<String> {
         let is_spaced = self.delimiter == Delimiter::Space;
         let mut headings = Vec::<String>::new();
@@ -297,6 +297,7 @@ impl Sample {
             match headings.last_mut() {
                 Some(last) if is_spaced && is_bracketed(cell) => *last += &format!(" {cell}"),
                 None if is_spaced && cell.is_empty() && row.filled != self.width => {}
+                None if is_spaced && cell.ends_with(':') && row.filled == self.width + 1 => {}
                 _ => headings.push(cell.to_owned()),
             }
         }

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::{assert_fails, assert_near, minimize, outcome, value};
 
-fn piped(table: impl AsRef<[u8]>, mut command: Command) -> Command {
+pub fn piped(table: impl AsRef<[u8]>, mut command: Command) -> Command {
     let mut file = tempfile::tempfile().unwrap();
     file.write_all(table.as_ref()).and_then(|()| file.rewind()).unwrap();
     command.args(["--data", "-"]).stdin(file);
@@ -53,6 +53,7 @@ fn every_spelling_gives_the_same_numbers() {
         "t\t\ty\n2\t1.5\n4\t\t-1234.25\n",
         "# made by a script, in 2024\n# t y\n2e0 1.5e+00\n# pause\n4e0 -1.23425D+03\n",
         "```csv\nt,y\n2,1.5\n4,-1234.25\n```\n",
+        "Observed Data\nData: 1 Response\n\nData:  t  y\n  2E0  1.5E0\n  4E0  -1234.25E0\n",
         "# t,y\n2,1.5\n4,-1234.25\n",
         "sep=;\nt;y\n2;1.5\n4;-1234.25\n",
         "Run 3,\nRate,100\nBy,Kim\n\nt,y\n2,1.5\n4,-1234.25\n",
