@@ -5,6 +5,7 @@ mod catalog;
 mod checkpoint;
 mod compile;
 mod devices;
+mod fit;
 mod minimize;
 mod output;
 mod pareto;
@@ -47,6 +48,9 @@ enum Command {
     /// Find the smallest or greatest value of a formula, or the best trade-offs among several
     #[command(after_help = search::algorithms_help())]
     Minimize(Box<minimize::Arguments>),
+    /// Fit a model to a table, with or without a starting guess
+    #[command(after_help = search::options_help("--set:", zekit::fit::OPTIONS))]
+    Fit(Box<fit::Arguments>),
     /// Rank a table's points by dominance, and measure their hypervolume
     Pareto(Box<pareto::Arguments>),
     /// Simulate a spiking network, write its spikes as CSV and draw them
@@ -67,6 +71,8 @@ const FAILED: u8 = 1;
 const BAD_INPUT: u8 = 2;
 /// There is a result, but it misses a constraint.
 const INFEASIBLE: u8 = 3;
+/// There is a result, but the fit had not converged.
+const UNFINISHED: u8 = 3;
 /// A shell reports a command that a signal ended as this plus the signal's number.
 const SIGNALLED: u8 = 128;
 
@@ -78,6 +84,7 @@ fn main() -> ExitCode {
         Command::Catalog(arguments) => catalog::list(&arguments),
         Command::Compile(arguments) => compile::run(&arguments),
         Command::Minimize(arguments) => minimize::run(&arguments),
+        Command::Fit(arguments) => fit::run(&arguments),
         Command::Pareto(arguments) => pareto::run(&arguments),
         Command::Snn(arguments) => snn::run(&arguments),
     };

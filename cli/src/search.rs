@@ -2,7 +2,9 @@
 
 use std::time::Instant;
 
-use zekit::optimize::{ALGORITHMS, DEFAULT_ALGORITHM, Optimizer, Problem, Progress, Stop};
+use zekit::optimize::{
+    ALGORITHMS, DEFAULT_ALGORITHM, Optimizer, OptionInfo, Problem, Progress, Stop,
+};
 use zekit::{Device, Result};
 
 use crate::bar::Bar;
@@ -45,14 +47,17 @@ pub fn algorithms_help() -> String {
     }
     let mut help = String::new();
     for (title, options) in sections {
-        help += &format!("{title}\n");
-        for option in options {
-            help += &format!("  {:<17}{}\n", option.name, option.description);
-            help += &format!("  {:<17}[{}; default: {}]\n", "", option.kind, option.default);
-        }
+        help += &options_help(&title, options);
         help += "\n";
     }
     help + "Ctrl-C stops the search and prints the best point so far."
+}
+
+pub fn options_help<'a>(title: &str, options: impl IntoIterator<Item = &'a OptionInfo>) -> String {
+    let entry = |OptionInfo { name, description, kind, default }: &OptionInfo| {
+        format!("  {name:<17}{description}\n  {:<17}[{kind}; default: {default}]\n", "")
+    };
+    format!("{title}\n{}", String::from_iter(options.into_iter().map(entry)))
 }
 
 /// How a search ended.

@@ -69,16 +69,10 @@ impl Variables {
     fn starting_points(&self, problem: &Problem) -> Result<Vec<f64>, String> {
         let variables = problem.variables();
         let mut given = vec![Vec::new(); variables.len()];
-        for Values { head: Head { name, length: stated }, values } in &self.starts {
+        for start @ Values { head: Head { name, .. }, values } in &self.starts {
             let place = variables.iter().position(|variable| variable.name == *name);
             let place = place.ok_or_else(|| format!("--start: there is no variable `{name}`"))?;
-            let (length, count) = (variables[place].length, values.len());
-            if let Some(stated) = stated.filter(|&stated| stated != length) {
-                return Err(format!("--start: the length of `{name}` is {length}, not {stated}"));
-            }
-            if ![1, length].contains(&count) {
-                return Err(format!("--start: the length of `{name}` is {length}, not {count}"));
-            }
+            start.require_start_of(variables[place].length)?;
             given[place].push(values);
         }
         let (count, mut points) = (given.iter().map(Vec::len).max().unwrap_or(0), Vec::new());
@@ -105,11 +99,7 @@ impl Variables {
             let values;
             (values, point) = point.split_at(head.count());
             let number = |&x: &f64| if is_integer { Value::from(x as i64) } else { x.into() };
-            let value = match head.length {
-                Some(_) => values.iter().map(number).collect(),
-                None => number(&values[0]),
-            };
-            (head.name.clone(), value)
+            (head.name.clone(), head.shaped(values.iter().map(number).collect()))
         })
     }
 
@@ -120,10 +110,10 @@ impl Variables {
 
 /// `NAME` or `NAME[LENGTH]`.
 #[derive(Clone)]
-struct Head {
-    name: String,
+pub struct Head {
+    pub name: String,
     /// None for a scalar.
-    length: Option<usize>,
+    pub length: Option<usize>,
 }
 
 impl Head {
@@ -139,12 +129,17 @@ impl Head {
         Ok((Self { name: name.trim().to_owned(), length }, rest.trim()))
     }
 
-    fn count(&self) -> usize {
+    pub fn count(&self) -> usize {
         self.length.unwrap_or(1)
     }
 
+    /// One value, or an array if a length was given.
+    pub fn shaped(&self, mut values: Vec<Value>) -> Value {
+        if self.length.is_some() { values.into() } else { values.remove(0) }
+    }
+
     /// A list must state its length, so that a decimal comma never makes a vector.
-    fn require_length(&self, count: usize) -> Result<(), String> {
+    pub fn require_length(&self, count: usize) -> Result<(), String> {
         let name = &self.name;
         match self.length {
             _ if count == self.count() => Ok(()),
@@ -155,10 +150,10 @@ impl Head {
 }
 
 #[derive(Clone)]
-struct Variable {
-    head: Head,
+pub struct Variable {
+    pub head: Head,
     /// One pair for all the coordinates, or one for each.
-    bounds: Vec<(f64, f64)>,
+    pub bounds: Vec<(f64, f64)>,
     is_logarithmic: bool,
 }
 
@@ -182,9 +177,20 @@ impl FromStr for Variable {
 }
 
 #[derive(Clone)]
-struct Values {
-    head: Head,
-    values: Vec<f64>,
+pub struct Values {
+    pub head: Head,
+    pub values: Vec<f64>,
+}
+
+impl Values {
+    /// A start has one value, or one for each of its variable's `length` coordinates.
+    pub fn require_start_of(&self, length: usize) -> Result<(), String> {
+        let (name, count) = (&self.head.name, Some(self.values.len()).filter(|&count| count != 1));
+        match self.head.length.into_iter().chain(count).find(|&given| given != length) {
+            Some(given) => Err(format!("--start: the length of `{name}` is {length}, not {given}")),
+            None => Ok(()),
+        }
+    }
 }
 
 impl FromStr for Values {

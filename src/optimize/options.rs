@@ -44,6 +44,9 @@ impl fmt::Display for OptionKind {
             Self::Whole(least, most) => write!(f, "a whole number from {least} to {most}"),
             Self::Real(f64::MIN, f64::MAX) => write!(f, "a finite number"),
             Self::Real(least, f64::MAX) => write!(f, "a finite number from {least}"),
+            Self::Real(least, most) if *most > 1e16 => {
+                write!(f, "a number from {least:?} to {most:?}")
+            }
             Self::Real(least, most) => write!(f, "a number from {least} to {most}"),
             Self::Choice(words) => write!(f, "one of {}", words.join(", ")),
         }

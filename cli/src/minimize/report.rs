@@ -36,9 +36,9 @@ impl Account {
             "precision_note": note,
             "seconds": seconds,
         });
-        if let Some(Binding { rows, names, .. }) = binding {
-            text += &format!("data: {rows} rows of {}\n", names.join(", "));
-            json["data"] = json!({ "rows": rows, "columns": names });
+        if let Some((line, data)) = binding.map(Binding::summary) {
+            text += &line;
+            json["data"] = data;
         }
         Self { text, json }
     }

@@ -7,6 +7,10 @@ use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, Value
 
 /// Magnitudes that are more decades apart than this get a log scale.
 const LINEAR_DECADES: f64 = 2.5;
+/// Measurements below this share of the greatest are hard to tell apart on a linear scale.
+const CROWDED: f64 = 0.1;
+/// More decades than this are the tails of a peak, which would dwarf it on a log scale.
+const MEASURED_DECADES: f64 = 12.0;
 /// About the most ticks.
 const TICKS: f64 = 8.0;
 /// The share of the values' span that is left free at each end.
@@ -36,6 +40,7 @@ impl Scale {
     }
 }
 
+#[derive(Clone)]
 pub struct Axis {
     scale: Scale,
     /// The least and the greatest value.
@@ -56,6 +61,35 @@ impl Axis {
             Some((least, most)) => Self::logarithmic(low..high, least, most),
             None => Self::linear(low..high),
         }
+    }
+
+    /// As [`fitting`](Self::fitting), but measurements get a log scale only if they are positive and
+    /// a linear one would crowd most of them together.
+    pub fn of_measurements(values: impl Iterator<Item = f64> + Clone) -> Self {
+        let (low, high) = extremes(values.clone()).unwrap_or_default();
+        let crowded = values.clone().filter(|&value| value < high * CROWDED).count();
+        let decades = high.log10() - low.log10();
+        match low > 0.0 && decades < MEASURED_DECADES && 2 * crowded > values.clone().count() {
+            true => Self::fitting(values),
+            false => Self::linear(low..high),
+        }
+    }
+
+    /// `count` values from its least to its greatest, evenly spaced in the picture.
+    pub fn steps(&self, count: usize) -> impl Iterator<Item = f64> {
+        let Range { start, end } = self.values;
+        let is_geometric = matches!(self.scale, Scale::Log { .. }) && start > 0.0;
+        (0..count).map(move |at| at as f64 / (count - 1) as f64).map(
+            move |share| match is_geometric {
+                true => start.powf(1.0 - share) * end.powf(share),
+                false => start * (1.0 - share) + end * share,
+            },
+        )
+    }
+
+    /// Whether `value` lies between its ends.
+    pub fn shows(&self, value: f64) -> bool {
+        value.is_finite() && self.ends.contains(&self.scale.place(value))
     }
 
     pub fn linear(Range { start, end }: Range<f64>) -> Self {

@@ -2,16 +2,20 @@
 
 mod axis;
 mod raster;
+mod curve;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use plotters::coord::Shift;
 use plotters::prelude::*;
 use zekit::{Error, Result};
 
 use crate::output::{cannot_write, check_writable};
 use axis::Axis;
 pub use raster::{Raster, rasters};
+pub use curve::Curve;
 
 type Drawn = Result<(), DrawingAreaErrorKind<io::Error>>;
 
@@ -79,13 +83,18 @@ impl Plot {
             .draw()?;
         let line = Vec::from_iter(line.into_iter().map(|[x, y]| (x, y)));
         chart.draw_series([PathElement::new(line, INK.stroke_width(2))])?;
-        // However many points there are, a pixel is drawn once.
-        let mut pixels = Vec::from_iter(dots.iter().map(|&[x, y]| chart.backend_coord(&(x, y))));
-        pixels.sort_unstable();
-        pixels.dedup();
-        pixels.into_iter().try_for_each(|pixel| page.draw(&Circle::new(pixel, 2, INK.filled())))?;
+        draw_dots(&page, dots.iter().map(|&[x, y]| chart.backend_coord(&(x, y))))?;
         page.present()
     }
+}
+
+/// However many points there are, a pixel is drawn once.
+fn draw_dots(
+    page: &DrawingArea<SVGBackend, Shift>,
+    pixels: impl Iterator<Item = (i32, i32)>,
+) -> Drawn {
+    let pixels = BTreeSet::from_iter(pixels);
+    pixels.into_iter().try_for_each(|pixel| page.draw(&Circle::new(pixel, 2, INK.filled())))
 }
 
 /// Text that fits, without the characters that XML forbids. The library escapes the rest.

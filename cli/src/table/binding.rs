@@ -1,8 +1,9 @@
-//! Gives a problem the columns that its formulas name.
+//! Finds the columns that formulas name.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
+use serde_json::{Value, json};
 use zekit::optimize::Problem;
 use zekit::{Error, Result};
 use zekit_compiler::formula::Formula;
@@ -10,7 +11,7 @@ use zekit_compiler::formula::Formula;
 use super::{Dialect, Table, names};
 
 pub struct Binding {
-    pub rows: usize,
+    rows: usize,
     /// The columns that are used, as the formulas call them.
     pub names: Vec<String>,
     description: String,
@@ -25,10 +26,41 @@ impl Binding {
         formulas: &[&str],
         taken: &[&str],
     ) -> Result<Self> {
-        let mut words = inputs(formulas);
+        let words = inputs(formulas.iter().flat_map(|formula| statements(formula)));
+        let (binding, columns) = Self::read(path, dialect, words, taken, None)?;
+        binding.names.iter().zip(columns).try_for_each(|(name, it)| problem.add_data(name, &it))?;
+        Ok(binding)
+    }
+
+    /// The columns that either side of a `model` reads, in the order of their [names](Self::names),
+    /// and then one `more`.
+    pub fn of_model(
+        path: &Path,
+        dialect: &Dialect,
+        model: &str,
+        taken: &[&str],
+        more: Option<&str>,
+    ) -> Result<(Self, Vec<Vec<f64>>)> {
+        let mut statements = Vec::from_iter(statements(model));
+        if let Some(last) = statements.iter().rposition(|(left, _)| !left.is_empty()) {
+            let (left, right) = statements[last];
+            statements.splice(last..=last, [("", left), ("", right)]);
+        }
+        Self::read(path, dialect, inputs(statements), taken, more)
+    }
+
+    fn read(
+        path: &Path,
+        dialect: &Dialect,
+        mut words: Vec<&str>,
+        taken: &[&str],
+        more: Option<&str>,
+    ) -> Result<(Self, Vec<Vec<f64>>)> {
         words.retain(|word| !taken.contains(word));
-        let table = Table::read(path, dialect, &words, taken)?;
-        let (names, places) = resolve(&table, &words);
+        let named = more.filter(|name| name.parse::<usize>().is_err());
+        let expected = Vec::from_iter(words.iter().copied().chain(named));
+        let table = Table::read(path, dialect, &expected, taken)?;
+        let (names, mut places) = resolve(&table, &words);
         let description = table.describe();
         if names.is_empty() {
             return Err(Error::InvalidArgument(format!("no formula uses a column: {description}")));
@@ -40,12 +72,16 @@ impl Binding {
                 table.note(format_args!("column {number} is called {label}, which is in use"));
             }
         }
-        let (columns, mut rows) = (table.numbers(&places)?, 0);
-        for (name, column) in names.iter().zip(columns) {
-            problem.add_data(name, &column)?;
-            rows = column.len();
-        }
-        Ok(Self { rows, names, description })
+        places.extend(more.map(|name| table.place(name)).transpose()?);
+        let columns = table.numbers(&places)?;
+        Ok((Self { rows: columns[0].len(), names, description }, columns))
+    }
+
+    /// What was read, as a line of text and as JSON.
+    pub fn summary(&self) -> (String, Value) {
+        let Self { rows, names, .. } = self;
+        let text = format!("data: {rows} rows of {}\n", names.join(", "));
+        (text, json!({ "rows": rows, "columns": names }))
     }
 
     /// Adds the columns' names to a formula's error.
@@ -81,16 +117,21 @@ pub fn resolve(table: &Table, words: &[&str]) -> (Vec<String>, Vec<usize>) {
     words.iter().filter_map(find).unzip()
 }
 
-/// The names that formulas read without having set them, each once. Functions are left out.
-fn inputs<'a>(formulas: &[&'a str]) -> Vec<&'a str> {
-    let (mut known, mut inputs) = (HashSet::new(), Vec::new());
-    let lines = formulas.iter().flat_map(|formula| formula.split(['\n', '\r']));
-    for statement in lines.flat_map(|line| line.split('#').next().unwrap_or(line).split(';')) {
+/// Each statement, as what it assigns to and the rest.
+fn statements(formula: &str) -> impl Iterator<Item = (&str, &str)> {
+    let lines = formula.split(['\n', '\r']).map(|line| line.split('#').next().unwrap_or(line));
+    lines.flat_map(|line| line.split(';')).map(|statement| {
         let assigns = |&(at, _): &(usize, &str)| {
             !statement[..at].ends_with(['=', '<', '>', '!']) && !statement[at..].starts_with("==")
         };
-        let equals = statement.match_indices('=').find(assigns).map_or(0, |(at, _)| at);
-        let (targets, value) = statement.split_at(equals);
+        statement.split_at(statement.match_indices('=').find(assigns).map_or(0, |(at, _)| at))
+    })
+}
+
+/// The names that statements read without having set them, each once. Functions are left out.
+fn inputs<'a>(statements: impl IntoIterator<Item = (&'a str, &'a str)>) -> Vec<&'a str> {
+    let (mut known, mut inputs) = (HashSet::new(), Vec::new());
+    for (targets, value) in statements {
         let value = Vec::from_iter(words(value));
         let headers = value.split(|&word| word == "for").skip(1);
         let indices = headers.flat_map(|header| header.iter().take_while(|&&word| word != "in"));

@@ -1,7 +1,7 @@
 //! Tables of numbers, as people and spreadsheets save them.
 //!
 //! [`Table::read`] finds the layout from the first rows, and [`Table::numbers`] converts the columns
-//! that are wanted, so the others may hold anything. [`Binding`] does both for a problem's formulas.
+//! that are wanted, so the others may hold anything. [`Binding`] does both for formulas.
 
 mod binding;
 mod column;

@@ -1,6 +1,7 @@
 //! The `zekit` command, as a user meets it.
 
 mod checkpoints;
+mod fits;
 mod fronts;
 mod networks;
 mod plots;
