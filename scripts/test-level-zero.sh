@@ -21,6 +21,8 @@ if ! unshare -rm true; then
   echo "Not run, since it needs user namespaces: the test of a GPU that may not be opened" >&2
   skipped=(--skip a_gpu_that_may_not_be_opened)
 fi
+# The data suite has these, and says when it cannot run.
+skipped+=(--skip nist_)
 run pvc --test level_zero_stand_in --test level_zero --test conformance --no-run
 
 # The targets with the most and with the least: tgllp has no f64, and half the local memory.

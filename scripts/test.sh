@@ -181,6 +181,7 @@ suite_large() {
 
 suite_data() {
   [[ -n ${ZEKIT_TEST_DATA:-} ]] || skip "needs ZEKIT_TEST_DATA"
+  tools conda
   run_tests_that_need ZEKIT_TEST_DATA
 }
 

@@ -114,6 +114,13 @@ fn pareto_kernels_are_valid() {
 }
 
 #[test]
+fn fit_kernels_are_valid() {
+    for (name, kernel) in kernels::of_fits("f32").unwrap() {
+        validate(&name, &kernel);
+    }
+}
+
+#[test]
 fn sort_kernels_are_valid() {
     for (name, kernel) in kernels::of_sorts(&kernels::portable_device()) {
         assert!(kernel.local_bytes() <= kernels::portable_device().local_memory as usize, "{name}");

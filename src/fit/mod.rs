@@ -30,6 +30,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use zekit_compiler::formula::check_name;
+use zekit_compiler::ir::Kernel;
 
 pub use options::OPTIONS;
 pub use solution::{Estimate, Solution};
@@ -271,6 +272,11 @@ impl Fit {
         let (records, place) = batch::run(&job, &mut self.resident, Records::memory(spare))?;
         self.solution = Some(Solution::new(job, records, place, began.elapsed().as_secs_f64()));
         Ok(())
+    }
+
+    /// The kernels that a batch would load on a GPU, for validators.
+    pub fn kernels(&self) -> Result<Vec<Kernel>> {
+        Ok(batch::kernels(&Job::new(self)?))
     }
 
     /// What the last run found, without waiting for anything to be copied from its device.

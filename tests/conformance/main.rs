@@ -6,8 +6,11 @@
 #[path = "../support/allocations.rs"]
 mod allocations;
 mod catalog;
+#[path = "../support/decays.rs"]
+mod decays;
 mod distance;
 mod elementwise;
+mod fit;
 mod formulas;
 mod indicators;
 mod nbody;

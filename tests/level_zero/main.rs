@@ -7,9 +7,14 @@
 mod catalog;
 #[path = "../stand-in/harness/child.rs"]
 mod child;
+#[path = "../support/decays.rs"]
+mod decays;
 mod discovery;
 mod faults;
+mod fit;
 mod modules;
+#[path = "../support/nist.rs"]
+mod nist;
 mod precision;
 mod queues;
 #[path = "../support/mod.rs"]

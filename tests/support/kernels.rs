@@ -10,6 +10,7 @@ mod primitive_kernels;
 
 use std::ops::ControlFlow;
 
+use zekit::fit::Fit;
 use zekit::optimize::{Optimizer, Problem};
 use zekit::runtime::{DeviceKind, Properties};
 use zekit_compiler::emit::text;
@@ -304,6 +305,26 @@ pub fn of_distances(device: &Properties, precision: &str) -> Vec<(String, Kernel
     }
     let kernels = if precision == "f64" { of::<f64>(device) } else { of::<f32>(device) };
     kernels.into_iter().map(|(name, kernel)| (format!("distance-{name}"), kernel)).collect()
+}
+
+/// The kernels of some batches of fits in `f32` or `f64`, each with a name.
+pub fn of_fits(precision: &str) -> zekit::Result<Vec<(String, Kernel)>> {
+    let mut kernels = Vec::new();
+    for (name, model, loss) in [
+        ("decay", "y = a*exp(-k*x) + c", "squares"),
+        ("peak", "y = a*exp(-((x - k)/w)^2) + c", "cauchy"),
+        ("ode", "u = a; for i in range(20) { u += x*k*(c - u^2) }; y = u", "huber"),
+    ] {
+        let mut fit = Fit::new(None, model);
+        for parameter in ["a", "k", "c"].into_iter().chain((name == "peak").then_some("w")) {
+            fit.add_parameter(parameter, 1, 0.1, 9.0)?;
+        }
+        fit.set_data("x", &[1.0; 8], 1).and(fit.set_data("y", &[1.0; 16], 2))?;
+        fit.set_weights(&[1.0; 16][..if loss == "cauchy" { 16 } else { 0 }], 2)?;
+        fit.set_text("loss", loss).and(fit.set_text("precision", precision))?;
+        kernels.extend(fit.kernels()?.into_iter().map(|it| (format!("{}-{name}", it.name), it)));
+    }
+    Ok(kernels)
 }
 
 /// The kernels of the hypervolume's estimate with `f32`, and of the indicators with `f64`.

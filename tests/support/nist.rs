@@ -1,4 +1,5 @@
 //! NIST's certified nonlinear regressions, from `ZEKIT_TEST_DATA`.
+#![allow(dead_code)]
 
 use zekit::Device;
 use zekit::fit::{Fit, Outcome};

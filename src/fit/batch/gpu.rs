@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use zekit_compiler::ir;
 use zekit_compiler::trace::Float;
 use zekit_kernels::fit::Numbers;
 use zekit_kernels::fit::sets::{self, Layout, Stage, Words};
@@ -84,6 +85,21 @@ fn upload<T: Float>(device: &Device, parts: &[&[f64]]) -> Result<Buffer> {
     Ok(buffer)
 }
 
+fn stages(job: &Job, refines: bool) -> impl Iterator<Item = Stage> {
+    let search = (!job.sampled.is_empty()).then(|| search_stage(job));
+    search.into_iter().chain(refines.then_some(Stage::Refine))
+}
+
+fn kernel<T: Float>(job: &Job, stage: Stage) -> ir::Kernel {
+    sets::kernel::<T>(&job.model, &shape(job, stage, GROUP, Layout::BySet))
+}
+
+/// All that a GPU would load.
+pub(in crate::fit) fn kernels(job: &Job) -> Vec<ir::Kernel> {
+    let precision = job.precision().unwrap_or(Precision::F64);
+    with_float!(precision, T => stages(job, true).map(|stage| kernel::<T>(job, stage)).collect())
+}
+
 impl Step {
     fn new<T: Float>(job: &Job, device: &Device, stage: Stage) -> Result<Self> {
         let (tolerance, (launches, points)) = match stage {
@@ -93,9 +109,9 @@ impl Step {
                 (job.numbers.tolerance, (vec![words], Vec::new()))
             }
         };
-        let (width, shape) = (stage.width(&job.model), shape(job, stage, GROUP, Layout::BySet));
+        let width = stage.width(&job.model);
         Ok(Self {
-            kernel: device.load(sets::kernel::<T>(&job.model, &shape))?,
+            kernel: device.load(kernel::<T>(job, stage))?,
             numbers: device.upload(&Numbers { tolerance, ..job.numbers.clone() }.packed::<T>())?,
             points: upload::<T>(device, &[&points])?,
             launches,
@@ -125,10 +141,8 @@ impl Piece {
 impl Resident {
     /// Unless it `refines`, its results are those of the search.
     pub fn new(job: &Job, device: &Device, precision: Precision, refines: bool) -> Result<Self> {
-        let search = (!job.sampled.is_empty()).then(|| search_stage(job));
-        let stages = search.into_iter().chain(refines.then_some(Stage::Refine));
         with_float!(precision, T => {
-            let steps = stages.map(|stage| Step::new::<T>(job, device, stage));
+            let steps = stages(job, refines).map(|stage| Step::new::<T>(job, device, stage));
             let steps = steps.collect::<Result<Vec<_>>>()?;
             let size = piece_size(job, device, precision, &steps);
             let piece = |first: usize| {

@@ -9,7 +9,7 @@ use zekit_compiler::trace::Float;
 use zekit_kernels::fit::sets::{Layout, Shape, Stage};
 use zekit_kernels::fit::{Outcome, Record};
 
-pub(super) use gpu::Resident;
+pub(super) use gpu::{Resident, kernels};
 
 use super::job::Job;
 use super::sample::{self, ATTEMPT_LIMIT};
