@@ -40,5 +40,11 @@ WORKLOAD("rank-5", pareto_trial, "f64 f32", 20000, 20000, 100000, "in 5")
 WORKLOAD("rank-10", pareto_trial, "f64 f32", 20000, 20000, 100000, "in 10")
 WORKLOAD("crowding-3", pareto_trial, "f64 f32", 20000, 20000, 1000000, "within the fronts")
 
+/* Curve fits; `whole` also times handing over the data and reading the parameters */
+WORKLOAD("fit-large", fit_large_trial, "f64 f64,whole", 1000000, 1000000, 10000000,
+         "two Gaussians and a baseline; a variant is f64[,whole][,search]")
+WORKLOAD("fit-batch", fit_batch_trial, "f64 f64,whole f32", 100000, 100000, 1000000,
+         "decays of 64 points; a variant is f32|f64[,whole][,search]")
+
 /* The bound on whatever reads and writes each element once */
 WORKLOAD("copy", copy_trial, "u32", 1 << 24, 1 << 26, 100000000, "a plain copy, for comparison")
