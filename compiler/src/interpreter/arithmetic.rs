@@ -29,7 +29,7 @@ impl Lanes {
     }
 
     /// A step that cannot fail. `work` must be `#[inline(always)]`.
-    fn step(self, work: impl Fn(File) + Pure) -> Step {
+    pub fn step(self, work: impl Fn(File) + Pure) -> Step {
         Box::new(move |frame| {
             let file = frame.file;
             self.level.run(

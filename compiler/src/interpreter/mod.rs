@@ -8,6 +8,7 @@ mod access;
 mod analysis;
 mod arithmetic;
 mod atomic;
+mod chains;
 mod collective;
 mod control;
 mod frame;

@@ -7,7 +7,7 @@ use super::arithmetic::Operation;
 use super::frame::Step;
 use super::registers::Register;
 use crate::ir::semantics::{Lane, Pure};
-use crate::ir::{Op, Type, ValueId};
+use crate::ir::{Op, Operand, Type, ValueId};
 use crate::number::Real;
 
 /// An operation that the one after it may take over.
@@ -15,12 +15,22 @@ use crate::number::Real;
 pub struct First {
     pub result: ValueId,
     pub op: Op,
+    /// Its first argument.
+    pub left: Operand,
     pub arguments: [Register; 2],
 }
 
 /// Whether `op` can be part of a pair.
 pub fn is_cheap(op: Op, ty: Type) -> bool {
     ty.is_float() && matches!(op, Op::Add | Op::Sub | Op::Mul)
+}
+
+/// `a` where it equals `b`, and otherwise `c`. With `a` as `b`, that replaces NaN.
+pub fn keep_if_equal(operation: Operation, ty: Type) -> Step {
+    match ty {
+        Type::F32 => operation.map(|a: f32, b: f32, c| if a == b { a } else { c }),
+        _ => operation.map(|a: f64, b: f64, c| if a == b { a } else { c }),
+    }
 }
 
 /// `second(first(a, b), c)`, or if `is_swapped`, `second(c, first(a, b))`.

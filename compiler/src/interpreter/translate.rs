@@ -7,6 +7,7 @@ use super::access::{self, Access, Index};
 use super::analysis::{Analysis, Shape};
 use super::arithmetic::{Lanes, Operation, Teams};
 use super::atomic::AtomicAccess;
+use super::chains::{self, Chain};
 use super::collective;
 use super::control::{self, Active};
 use super::frame::{CHUNK, Step};
@@ -33,6 +34,7 @@ pub fn translate(kernel: &Kernel, level: Level) -> (Vec<Step>, Layout) {
         position: 0,
         steps: Vec::new(),
         first: None,
+        chain: None,
     };
     for array in &kernel.arrays {
         let elements = match array.space {
@@ -69,6 +71,8 @@ struct Translator<'a> {
     steps: Vec<Step>,
     /// The last operation that could start a pair, and how many steps there were after it.
     first: Option<(First, usize)>,
+    /// The same for multiply-adds.
+    chain: Option<(Chain, usize)>,
 }
 
 /// Calls a function that is generic over a lane's bits.
@@ -88,9 +92,9 @@ impl Translator<'_> {
     /// The steps that `emit` adds.
     fn capture(&mut self, emit: impl FnOnce(&mut Self)) -> Vec<Step> {
         let outer = std::mem::take(&mut self.steps);
-        self.first = None;
+        (self.first, self.chain) = (None, None);
         emit(self);
-        self.first = None;
+        (self.first, self.chain) = (None, None);
         std::mem::replace(&mut self.steps, outer)
     }
 
@@ -287,29 +291,78 @@ impl Translator<'_> {
                     self.homes[result.index()].register = Some(register);
                 }
                 let to = self.result(result);
-                if !pairs::is_cheap(op, ty) {
-                    return self.apply(op, ty, to, &from);
+                if op == Op::Fma {
+                    return self.multiply_add(result, ty, to, arguments[2], &from);
                 }
-                if let Some((first, place)) = self.first_of_pair(arguments) {
-                    let arguments = [first.arguments[0], first.arguments[1], from[1 - place]];
-                    let operation = Operation { lanes: self.lanes, result: to, arguments };
+                if let Some(step) = self.pair(op, ty, to, arguments, &from) {
                     self.steps.pop();
-                    return self.steps.push(pairs::step(operation, ty, [first.op, op], place == 1));
+                    return self.steps.push(step);
                 }
                 self.apply(op, ty, to, &from);
-                self.first =
-                    Some((First { result, op, arguments: [from[0], from[1]] }, self.steps.len()));
+                if pairs::is_cheap(op, ty) || (op == Op::Equal && ty.is_float()) {
+                    let first =
+                        First { result, op, left: arguments[0], arguments: [from[0], from[1]] };
+                    self.first = Some((first, self.steps.len()));
+                }
             }
         }
     }
 
-    /// The last step, if it only serves to compute one of `arguments`, and which one.
-    fn first_of_pair(&mut self, arguments: &[Operand]) -> Option<(First, usize)> {
-        let (first, steps) = self.first.take()?;
+    /// Whether the last step, of as many as `steps`, made a `value` that has only one use.
+    fn is_passing(&self, value: ValueId, steps: usize) -> bool {
+        steps == self.steps.len() && self.analysis.facts[value.index()].uses == 1
+    }
+
+    /// One step for `op` and the last step, if that only serves to compute one of its `arguments`.
+    fn pair(
+        &mut self,
+        op: Op,
+        ty: Type,
+        result: Register,
+        arguments: &[Operand],
+        from: &[Register],
+    ) -> Option<Step> {
+        let (first, _) = self.first.take().filter(|it| self.is_passing(it.0.result, it.1))?;
         let place =
             arguments.iter().position(|&argument| argument == Operand::Value(first.result))?;
-        (steps == self.steps.len() && self.analysis.facts[first.result.index()].uses == 1)
-            .then_some((first, place))
+        let [a, b] = first.arguments;
+        let with = |c| Operation { lanes: self.lanes, result, arguments: [a, b, c] };
+        match (first.op, op) {
+            (Op::Equal, Op::Select) if place == 0 && arguments[1] == first.left => {
+                Some(pairs::keep_if_equal(with(from[2]), ty))
+            }
+            _ if pairs::is_cheap(first.op, ty) && pairs::is_cheap(op, ty) => {
+                Some(pairs::step(with(from[1 - place]), ty, [first.op, op], place == 1))
+            }
+            _ => None,
+        }
+    }
+
+    fn multiply_add(
+        &mut self,
+        result: ValueId,
+        ty: Type,
+        to: Register,
+        addend: Operand,
+        from: &[Register],
+    ) {
+        let extends = |(chain, steps): &(Chain, usize)| {
+            addend == Operand::Value(chain.result)
+                && chain.products.len() < chains::LONGEST
+                && self.is_passing(chain.result, *steps)
+        };
+        let earlier = self.chain.as_ref().filter(|it| extends(it));
+        let (start, mut products) =
+            earlier.map_or((from[2], Vec::new()), |(it, _)| (it.start, it.products.clone()));
+        products.push([from[0], from[1]]);
+        let chain = Chain { result, start, products };
+        if chain.products.len() == 1 {
+            self.apply(Op::Fma, ty, to, from);
+        } else {
+            self.steps.pop();
+            self.steps.push(chain.step(self.lanes, ty, to));
+        }
+        self.chain = Some((chain, self.steps.len()));
     }
 
     /// A variable's register, and the mask that setting it here must obey.
