@@ -41,7 +41,7 @@ use crate::optimize::{Settings, suggestion};
 use crate::platform::{self, Instant};
 use crate::runtime::Cores;
 use crate::{Device, Error, Result};
-use batch::{Records, Resident};
+use batch::Resident;
 use column::Column;
 use job::Job;
 
@@ -66,6 +66,8 @@ pub struct Fit {
     job: Option<Arc<Job>>,
     resident: Option<Resident>,
     solution: Option<Solution>,
+    /// The memory of forgotten results, which takes longer to get than to fill.
+    spare: Vec<f64>,
 }
 
 struct Parameter {
@@ -124,11 +126,19 @@ impl Fit {
             job: None,
             resident: None,
             solution: None,
+            spare: Vec::new(),
         }
     }
 
     fn forget(&mut self) {
-        (self.job, self.resident, self.solution) = (None, None, None);
+        (self.job, self.resident) = (None, None);
+        self.forget_solution();
+    }
+
+    fn forget_solution(&mut self) {
+        if let Some(solution) = self.solution.take() {
+            self.spare = solution.into_records().into_memory();
+        }
     }
 
     fn require_new_name(&self, name: &str) -> Result<()> {
@@ -264,12 +274,13 @@ impl Fit {
 
     fn solve(&mut self) -> Result<()> {
         let began = Instant::now();
-        let spare = self.solution.take().map(Solution::into_records);
+        self.forget_solution();
         let job = match &self.job {
             Some(job) => job.clone(),
             None => self.job.insert(Arc::new(Job::new(self)?)).clone(),
         };
-        let (records, place) = batch::run(&job, &mut self.resident, Records::memory(spare))?;
+        let (records, place) =
+            batch::run(&job, &mut self.resident, std::mem::take(&mut self.spare))?;
         self.solution = Some(Solution::new(job, records, place, began.elapsed().as_secs_f64()));
         Ok(())
     }

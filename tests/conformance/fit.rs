@@ -1,11 +1,13 @@
 //! Batches of fits: each set's own minimum and status, with the same bits on every device.
 
+use std::ops::Range;
+
 use zekit::Device;
 use zekit::fit::{Fit, Flag, Outcome, Solution};
 use zekit::optimize::Precision;
 
 use crate::decays::{Decays, ROWS};
-use crate::support::{assert_near, assert_refused};
+use crate::support::{Random, assert_near, assert_refused};
 use crate::{devices, label, precisions, reference};
 
 /// Checks what the CPU finds in each precision, and that every device finds just that.
@@ -76,6 +78,26 @@ fn each_set_descends_from_its_own_start_however_long_that_takes() {
 }
 
 #[test]
+fn a_set_s_bits_do_not_depend_on_its_batch() {
+    const SETS: usize = 9000;
+    let (decays, mut random) = (Decays::new(SETS), Random(1));
+    let starts = Vec::from_iter((0..SETS).map(|_| 8.0 + random.within(7.9)));
+    let estimates = |sets: Range<usize>| {
+        let y = decays.y[sets.start * ROWS..sets.end * ROWS].to_vec();
+        let mut fit = Decays { x: decays.x.clone(), y }.fit(&reference());
+        fit.set_start("k", &starts[sets.clone()]).and(fit.set("iterations", 12.0)).unwrap();
+        fit.run().unwrap();
+        let solution = fit.solution().unwrap();
+        let found = |set| format!("{:?} {}", solution.estimate(set), solution.iterations(set));
+        Vec::from_iter((0..sets.len()).map(found))
+    };
+    // Only a large batch is stopped and regrouped on the way.
+    let whole = estimates(0..SETS);
+    assert!(["Converged", "Unfinished"].iter().all(|end| whole.iter().any(|it| it.contains(end))));
+    assert!(whole == Vec::from_iter((0..SETS).step_by(500).flat_map(|at| estimates(at..at + 500))));
+}
+
+#[test]
 fn a_set_that_goes_wrong_leaves_its_neighbours_alone() {
     const SETS: usize = 20;
     let mut decays = Decays::new(SETS);
@@ -102,7 +124,7 @@ fn a_set_that_goes_wrong_leaves_its_neighbours_alone() {
 fn weights_a_loss_and_a_fixed_parameter_act_as_in_a_single_fit() {
     const SETS: usize = 17;
     let mut decays = Decays::new(SETS);
-    decays.y.iter_mut().step_by(11).for_each(|y| *y += 3.0);
+    decays.y.iter_mut().skip(9).step_by(ROWS + 1).take(9).for_each(|y| *y += 3.0);
     let weights = Vec::from_iter((0..SETS * ROWS).map(|at| (at % 7) as f64 / 2.0));
     let robust = |decays: &Decays, weights: &[f64], device: &Device| {
         let mut fit = decays.fit(device);

@@ -5,7 +5,7 @@ use zekit::fit::Fit;
 
 use crate::support::Random;
 
-pub const ROWS: usize = 24;
+pub const ROWS: usize = 23;
 
 pub struct Decays {
     pub x: Vec<f64>,

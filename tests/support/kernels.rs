@@ -312,11 +312,11 @@ pub fn of_fits(precision: &str) -> zekit::Result<Vec<(String, Kernel)>> {
     let mut kernels = Vec::new();
     for (name, model, loss) in [
         ("decay", "y = a*exp(-k*x) + c", "squares"),
-        ("peak", "y = a*exp(-((x - k)/w)^2) + c", "cauchy"),
+        ("peak", "y = a*exp(-((x - k)/c)^2)", "cauchy"),
         ("ode", "u = a; for i in range(20) { u += x*k*(c - u^2) }; y = u", "huber"),
     ] {
         let mut fit = Fit::new(None, model);
-        for parameter in ["a", "k", "c"].into_iter().chain((name == "peak").then_some("w")) {
+        for parameter in ["a", "k", "c"] {
             fit.add_parameter(parameter, 1, 0.1, 9.0)?;
         }
         fit.set_data("x", &[1.0; 8], 1).and(fit.set_data("y", &[1.0; 16], 2))?;

@@ -2,7 +2,7 @@
 
 use zekit_compiler::number::Mask;
 
-use super::algebra::{Factor, Scalar, Sums, dot};
+use super::algebra::{Factor, Scalar, Sums, dot, pair};
 
 const FIRST_DAMPING: f64 = 1e-3;
 /// What the damping is multiplied by after a first failure. This doubles with each further one.
@@ -131,6 +131,11 @@ pub struct Descent<S> {
     is_projected: S,
     /// 1 if the damping was dropped since the last real gain, or else 0.
     has_restarted: S,
+}
+
+/// How many numbers a [`Descent`] of `size` parameters has.
+pub fn descent_width(size: usize) -> usize {
+    4 * size + pair(size, 0) + 7
 }
 
 impl<S: Scalar> Descent<S> {

@@ -13,7 +13,7 @@ pub mod sets;
 mod summary;
 
 pub use algebra::{Scalar, Sums, pair, pairs};
-pub use descent::{Descent, Rules};
+pub use descent::{Descent, Rules, descent_width};
 pub use loss::Loss;
 pub use model::{Model, Numbers};
 pub use summary::{Ending, Flag, Outcome, Record, TOTALS, summarize};

@@ -6,7 +6,8 @@
 //! - the columns that all items share, one after another;
 //! - those that each has to itself, by the [`Layout`];
 //! - a starting point for all, or for each;
-//! - points to sample, of which only the parameters in [`Stage::Search`] are read;
+//! - points to sample, of which only the parameters in [`Stage::Search`] are read; or, to refine
+//!   [by row](Layout::ByRow), each number of a [`Descent`] for each item, so that it can go on later;
 //! - the results: a point and its cost from a search, or else a [`Record`];
 //! - a count, which grows by one for each record that is in doubt.
 
@@ -16,6 +17,11 @@ use zekit_compiler::trace::{self, Float, Memory, Val, Var};
 
 use super::model::Traced;
 use super::{Descent, Ending, Loss, Model, Record, Rules, Sums, TOTALS, pairs, summarize};
+
+/// The interpreter adds this many rows to a sum in one step, in the same order.
+const ROWS_AT_ONCE: u32 = 4;
+/// Beside a model of this many operations the sums are slight, and not worth copies of its code.
+const HEAVY_WORK: f64 = 400.0;
 
 /// How the columns that each item has to itself are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,6 +70,8 @@ pub struct Words {
     pub start_stride: u32,
     /// The most evaluations in a descent.
     pub limit: u32,
+    /// How many of those an earlier launch has done, if this one goes on from it.
+    pub done: u32,
     /// The first point to sample.
     pub first_sample: u32,
     /// How many an item samples. With none, it descends from its start.
@@ -74,9 +82,10 @@ pub struct Words {
 
 impl Words {
     /// In the kernel's order.
-    pub fn packed(self) -> [u32; 7] {
-        let Self { items, rows, start_stride, limit, first_sample, samples, has_results } = self;
-        [items, rows, start_stride, limit, first_sample, samples, has_results.into()]
+    pub fn packed(self) -> [u32; 8] {
+        let Self { items, rows, start_stride, limit, done, first_sample, samples, has_results } =
+            self;
+        [items, rows, start_stride, limit, done, first_sample, samples, has_results.into()]
     }
 }
 
@@ -98,8 +107,8 @@ pub fn kernel<T: Float>(model: &Model, shape: &Shape) -> Kernel {
         let [shared, own, starts, points, results] =
             ["shared", "own", "starts", "points", "results"].map(Memory::<T>::buffer);
         let doubts = Memory::<u32>::buffer("doubts");
-        let [items, rows, start_stride, limit, first_sample, samples, has_results] =
-            [(); 7].map(|()| trace::word());
+        let [items, rows, start_stride, limit, done, first_sample, samples, has_results] =
+            [(); 8].map(|()| trace::word());
         let index = trace::group_id() * shape.group + trace::local_id();
         let rules = Rules {
             lower: traced.numbers.lower.clone(),
@@ -119,7 +128,8 @@ pub fn kernel<T: Float>(model: &Model, shape: &Shape) -> Kernel {
             let start: Vec<_> =
                 (0..size).map(|at| starts.load(index * start_stride + at)).collect();
             let Stage::Search { sampled, has_own_samples } = &shape.stage else {
-                let record = item.refine(&start, limit);
+                let kept = (shape.layout == Layout::ByRow).then_some((&points, done));
+                let record = item.refine(&start, limit, kept);
                 let is_doubtful = record[Record(model.free).doubt()].is_above(Real::of(0.0));
                 trace::when(is_doubtful, || _ = doubts.atomic_add(0, 1.into()));
                 return store(&record);
@@ -130,7 +140,7 @@ pub fn kernel<T: Float>(model: &Model, shape: &Shape) -> Kernel {
                 sampled.iter().for_each(|&at| point[at] = points.load(first + at as u32));
                 point
             });
-            let (Descent { point, sums, .. }, ..) = item.descend(&start, limit);
+            let (Descent { point, sums, .. }, ..) = item.descend(&start, limit, None);
             let is_best =
                 has_results.equals(0.into()) | sums.cost.is_below(results.load(first + size));
             trace::when(is_best, || store(&[point, vec![sums.cost]].concat()));
@@ -155,6 +165,9 @@ impl<T: Float> Carried<T> {
     }
 }
 
+/// Where descents are kept between launches, and how many evaluations they have had.
+type Kept<'a, T> = Option<(&'a Memory<T>, Val<u32>)>;
+
 struct Item<'a, T> {
     traced: Traced<'a, T>,
     shape: &'a Shape,
@@ -167,43 +180,72 @@ struct Item<'a, T> {
 }
 
 impl<T: Float> Item<'_, T> {
-    fn for_each_row(&self, body: impl FnOnce(&[Val<T>])) {
+    fn cells(&self, row: Val<u32>) -> Vec<Val<T>> {
         let (&Self { rows, index, items, .. }, mut counts) = (self, [0_u32; 2]);
-        trace::for_range(0, rows, 1, |row| {
-            let cell = |&is_own: &bool| {
-                let column = counts[usize::from(is_own)];
-                counts[usize::from(is_own)] += 1;
-                match self.shape.layout {
-                    _ if !is_own => self.shared.load(rows * column + row),
-                    Layout::BySet => self.own.load((items * column + index) * rows + row),
-                    Layout::ByRow => {
-                        self.own.load((rows * column + row) * self.shape.group + trace::local_id())
-                    }
+        let cell = |&is_own: &bool| {
+            let column = counts[usize::from(is_own)];
+            counts[usize::from(is_own)] += 1;
+            match self.shape.layout {
+                _ if !is_own => self.shared.load(rows * column + row),
+                Layout::BySet => self.own.load((items * column + index) * rows + row),
+                Layout::ByRow => {
+                    self.own.load((rows * column + row) * self.shape.group + trace::local_id())
                 }
-            };
-            body(&Vec::from_iter(self.shape.is_own.iter().map(cell)));
-        });
+            }
+        };
+        self.shape.is_own.iter().map(cell).collect()
     }
 
     /// The sums at `point`, for the parameters at the places `wanted`.
     fn sums(&self, point: &[Val<T>], wanted: &[usize]) -> Sums<Val<T>> {
         let mut sums = Sums::zero(wanted.len());
         let carried = Carried::new(sums.numbers());
-        self.for_each_row(|cells| {
-            let row = self.traced.row(point, cells, wanted);
-            let cost = match self.traced.model.loss {
-                Loss::Squares => (row.residual, row.residual),
-                _ => (row.cost, Real::of(1.0)),
-            };
-            let pull = row.slopes.iter().map(|&slope| (slope, row.residual));
-            let gram = pairs(wanted.len()).map(|(i, j)| (row.slopes[i], row.slopes[j]));
-            for (sum, (a, b)) in carried.0.iter().zip([cost].into_iter().chain(pull).chain(gram)) {
-                let is_plain = [a, b].iter().any(|it| it.known() == Some(T::of(1.0)));
-                sum.set(if is_plain { sum.get() + a * b } else { a.fma(b, sum.get()) });
+        let mut constants = vec![None; carried.0.len()];
+        let mut add = |first: Val<u32>, count: u32| {
+            let products = |at| self.products(point, &self.cells(first + at), wanted);
+            let rows = Vec::from_iter((0..count).map(products));
+            for (at, sum) in carried.0.iter().enumerate() {
+                if let (a, b) = rows[0][at]
+                    && a.known().and(b.known()).is_some()
+                {
+                    constants[at] = Some(a * b);
+                    continue;
+                }
+                sum.set(rows.iter().map(|row| row[at]).fold(sum.get(), |sum, (a, b)| {
+                    let is_plain = [a, b].iter().any(|it| it.known() == Some(T::of(1.0)));
+                    if is_plain { sum + a * b } else { a.fma(b, sum) }
+                }));
             }
-        });
+        };
+        let is_light = self.traced.model.equation.work() < HEAVY_WORK;
+        let mut done = Val::from(0);
+        if self.shape.layout == Layout::ByRow && is_light {
+            done = self.rows - self.rows % ROWS_AT_ONCE;
+            trace::for_range(0, done, ROWS_AT_ONCE, |row| add(row, ROWS_AT_ONCE));
+        }
+        trace::for_range(done, self.rows, 1, |row| add(row, 1));
         carried.read(sums.numbers());
+        for (sum, constant) in sums.numbers().zip(constants) {
+            *sum = constant.map_or(*sum, |term| term * self.rules.rows);
+        }
         sums
+    }
+
+    /// The factors of what a row adds to each of the [`Sums::numbers`].
+    fn products(
+        &self,
+        point: &[Val<T>],
+        cells: &[Val<T>],
+        wanted: &[usize],
+    ) -> Vec<(Val<T>, Val<T>)> {
+        let row = self.traced.row(point, cells, wanted);
+        let cost = match self.traced.model.loss {
+            Loss::Squares => (row.residual, row.residual),
+            _ => (row.cost, Real::of(1.0)),
+        };
+        let pull = row.slopes.iter().map(|&slope| (slope, row.residual));
+        let gram = pairs(wanted.len()).map(|(i, j)| (row.slopes[i], row.slopes[j]));
+        [cost].into_iter().chain(pull).chain(gram).collect()
     }
 
     /// The best of `count` samples, each with its best linear parameters, or else `start`.
@@ -229,10 +271,22 @@ impl<T: Float> Item<'_, T> {
     }
 
     /// The descent after at most `limit` evaluations, whether it is over, and how many it took.
-    fn descend(&self, start: &[Val<T>], limit: Val<u32>) -> (Descent<Val<T>>, Val<bool>, Val<u32>) {
+    fn descend(
+        &self,
+        start: &[Val<T>],
+        limit: Val<u32>,
+        kept: Kept<T>,
+    ) -> (Descent<Val<T>>, Val<bool>, Val<u32>) {
         let mut descent = Descent::new(start, &self.rules);
         let carried = Carried::new(descent.numbers());
         let [count, is_over] = [0_u32; 2].map(|zero| Var::new(zero.into()));
+        let places = || (0..).map(|at: u32| trace::local_id() + at * self.shape.group);
+        if let Some((memory, done)) = kept {
+            count.set(done);
+            trace::when(!done.equals(0.into()), || {
+                carried.0.iter().zip(places()).for_each(|(it, at)| it.set(memory.load(at)));
+            });
+        }
         trace::repeat_while(|| {
             carried.read(descent.numbers());
             let sums = self.sums(&descent.trial, &Vec::from_iter(0..start.len()));
@@ -243,17 +297,20 @@ impl<T: Float> Item<'_, T> {
             !ends & turns.is_below(limit)
         });
         carried.read(descent.numbers());
+        if let Some((memory, _)) = kept {
+            descent.numbers().zip(places()).for_each(|(number, at)| memory.store(at, *number));
+        }
         (descent, is_over.get().equals(1.into()), count.get())
     }
 
-    fn refine(&self, start: &[Val<T>], limit: Val<u32>) -> Vec<Val<T>> {
-        let (descent, is_over, evaluations) = self.descend(start, limit);
+    fn refine(&self, start: &[Val<T>], limit: Val<u32>, kept: Kept<T>) -> Vec<Val<T>> {
+        let (descent, is_over, evaluations) = self.descend(start, limit, kept);
         let (Traced { model, numbers, .. }, rows) = (&self.traced, self.rules.rows);
         let totals = model.plain_totals(descent.sums.cost, rows).unwrap_or_else(|| {
             let mut totals = [Real::of(0.0); TOTALS];
             let carried = Carried::new(&mut totals);
-            self.for_each_row(|cells| {
-                let terms = self.traced.totals(&descent.point, cells);
+            trace::for_range(0, self.rows, 1, |row| {
+                let terms = self.traced.totals(&descent.point, &self.cells(row));
                 carried.0.iter().zip(terms).for_each(|(sum, term)| sum.set(sum.get() + term));
             });
             carried.read(&mut totals);

@@ -44,8 +44,9 @@ pub(super) enum Records {
 
 impl Records {
     /// Memory that the next records can use.
-    pub fn memory(records: Option<Self>) -> Vec<f64> {
-        records.map_or(Vec::new(), |(Self::Host(memory) | Self::Device(_, memory))| memory)
+    pub fn into_memory(self) -> Vec<f64> {
+        let (Self::Host(memory) | Self::Device(_, memory)) = self;
+        memory
     }
 
     pub fn fetch(&mut self, job: &Job) -> Result<&mut [f64]> {
