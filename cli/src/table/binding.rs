@@ -72,7 +72,8 @@ impl Binding {
                 table.note(format_args!("column {number} is called {label}, which is in use"));
             }
         }
-        places.extend(more.map(|name| table.place(name)).transpose()?);
+        let place = |name| resolve(&table, &[name]).1.pop().map_or_else(|| table.place(name), Ok);
+        places.extend(more.map(place).transpose()?);
         let columns = table.numbers(&places)?;
         Ok((Self { rows: columns[0].len(), names, description }, columns))
     }

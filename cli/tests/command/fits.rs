@@ -51,7 +51,11 @@ fn weights_and_deviations_come_from_a_column() {
     let result = value(fit(POINTS, LINE, "--var a --var b --sigma s --set errors=absolute"));
     assert_near(&result["rss"], 2.7 / 4.0);
     assert_near(&result["stderr"]["b"], (4.0_f64 / 5.0).sqrt());
-    assert_near(&value(fit(POINTS, LINE, "--var a --var b --weights 4"))["x"]["b"], 9.0 / 7.0);
+    for column in ["4", "column4", "W"] {
+        let (_, result, _) =
+            outcome(fit(POINTS, LINE, &format!("--var a --var b --weights {column}")));
+        assert_near(&result["x"]["b"], 9.0 / 7.0);
+    }
 }
 
 #[test]
