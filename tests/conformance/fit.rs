@@ -129,7 +129,7 @@ fn weights_a_loss_and_a_fixed_parameter_act_as_in_a_single_fit() {
     let robust = |decays: &Decays, weights: &[f64], device: &Device| {
         let mut fit = decays.fit(device);
         fit.set_weights(weights, weights.len() / ROWS).unwrap();
-        fit.set_bounds("c", &[0.25], &[0.25]).and(fit.set_start("k", &[1.0])).unwrap();
+        fit.set_bounds("c", &[-1.25], &[-1.25]).and(fit.set_start("k", &[1.0])).unwrap();
         fit.set_text("loss", "soft_l1").and(fit.set("loss_scale", 0.5)).map(|()| fit).unwrap()
     };
     let check = |solution: &Solution, precision| {

@@ -69,7 +69,13 @@ fn arithmetic<R: Real>(x: R, y: R) -> Vec<R> {
         [x * y + x, x * x - y * y, (x + y) - y, x / y, one / x, x / R::of(3.0), x.fma(y, -x)];
     let others = [-x, x.abs(), x.sqrt(), x.floor(), x.round_even(), x + zero, x * zero];
     let extremes = [x.at_most(y), x.at_least(y), x.minimum(y), x.maximum(y)];
-    [&tests[..], &unfused, &others, &extremes].concat()
+    let (factors, first) = ([x, y, x + y, x - y], x * y);
+    let chains = [2, 3, 4, 7].map(|length: usize| {
+        let start = first + R::of(length as f64);
+        (0..length).fold(start, |sum, at| factors[at % 4].fma(factors[at / 2], sum))
+    });
+    let kept = [x.equals(x).select(x, y), y.equals(-x).select(y, one), y.equals(one).select(x, y)];
+    [&tests[..], &unfused, &others, &extremes, &chains, &kept].concat()
 }
 
 fn compare<T: Float>(
