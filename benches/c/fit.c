@@ -1,4 +1,4 @@
-/* Curve fits, as benches/peers/cpu/fit.py defines them. The quality is the mean squared residual. */
+/* Curve fits, as benches/peers/cpu/fit.py defines them. Quality is the mean squared residual. */
 #include "arrays.h"
 
 #include <math.h>

@@ -75,7 +75,8 @@ def case(solver: Solver, precision: str, is_whole: bool, _workload: str) -> Case
 
     truth = random.uniform((2, 0.5, 0), (5, 2, 1), (SETS, 3))
     sets = (curves(truth) + random.uniform(-0.1, 0.1, (SETS, POINTS))).astype(precision)
-    on_device, start, found = jnp.asarray(sets), jnp.asarray(START), []
+    on_device, start = jnp.asarray(sets), jnp.asarray(START)
+    found: list[Array] = []
 
     def residuals(p: Array, y: Array) -> Array:
         return p[0] * jnp.exp(-p[1] * jnp.asarray(x)) + p[2] - y
