@@ -4,7 +4,7 @@ use zekit::Error;
 use zekit::fit::{Fit, Flag, MAX_FREE, Outcome};
 
 use crate::support::{assert_near, assert_refused};
-use crate::{FREE, estimate, fit, measure};
+use crate::{FREE, Named, estimate, fit, measure};
 
 const X: (&str, &[f64]) = ("x", &[0.0, 1.0, 2.0, 3.0]);
 const Y: (&str, &[f64]) = ("y", &[1.0, 2.5, 2.9, 4.2]);
@@ -15,7 +15,7 @@ fn simple(model: &str) -> Fit {
 
 #[test]
 fn a_row_where_the_chain_rule_breaks_down_does_no_harm() {
-    let curves: [(&str, fn(f64) -> f64); 5] = [
+    let curves: [Named; 5] = [
         ("y = a/(1 + (k/x)^n)", |x| 3.0 / (1.0 + (2.0 / x).powf(1.5))),
         ("y = a*x^n/(k^n + x^n)", |x| 3.0 / (1.0 + (2.0 / x).powf(1.5))),
         ("y = a*exp(-(log(x/k)/n)^2)", |x| 3.0 * (-((x / 2.0).ln() / 1.5).powi(2)).exp()),
@@ -123,7 +123,8 @@ fn bad_data_and_parameters_are_refused_and_change_nothing() {
     assert_refused(fit.set_text("los", "huber"), "did you mean `loss`");
     assert_eq!(fit.solution().unwrap().rss(0), before);
 
-    let changes: [(fn(&mut Fit) -> zekit::Result<()>, &str); 6] = [
+    type Change = fn(&mut Fit) -> zekit::Result<()>;
+    let changes: [(Change, &str); 6] = [
         (|fit| fit.set_start("b", &[3.0]), "outside its bounds"),
         (|fit| fit.set_start("b", &[1.0; 3]), "3 starts, for 1 sets"),
         (|fit| fit.set_data("x", &[1.0; 3], 1), "the rows differ"),

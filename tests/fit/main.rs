@@ -12,6 +12,9 @@ use support::{Random, assert_near};
 use zekit::Device;
 use zekit::fit::{Estimate, Fit, Outcome};
 
+/// A function and its name.
+type Named = (&'static str, fn(f64) -> f64);
+
 const FREE: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
 
 fn fit(model: &str, parameters: &[(&str, [f64; 2])], columns: &[(&str, &[f64])]) -> Fit {

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use zekit::fit::Flag;
 
 use crate::support::{Random, assert_near};
-use crate::{FREE, estimate, fit, measure};
+use crate::{FREE, Named, estimate, fit, measure};
 
 const LINE: [(&str, [f64; 2]); 2] = [("a", FREE), ("b", FREE)];
 
@@ -58,7 +58,7 @@ fn timestamps_lose_no_more_digits_than_they_must() {
 fn each_loss_is_at_the_minimum_of_its_formula() {
     let [x, mut y] = measure(50, 3.0, 0.4, |x| 1.0 + 2.0 * x);
     (y[3], y[40]) = (30.0, -20.0);
-    let losses: [(&str, fn(f64) -> f64); 3] = [
+    let losses: [Named; 3] = [
         ("soft_l1", |z| 2.0 * ((1.0 + z).sqrt() - 1.0)),
         ("huber", |z| if z <= 1.0 { z } else { 2.0 * z.sqrt() - 1.0 }),
         ("cauchy", f64::ln_1p),
