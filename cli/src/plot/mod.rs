@@ -1,8 +1,8 @@
 //! Dots and a line as an SVG file.
 
 mod axis;
-mod raster;
 mod curve;
+mod raster;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -14,8 +14,8 @@ use zekit::{Error, Result};
 
 use crate::output::{cannot_write, check_writable};
 use axis::Axis;
-pub use raster::{Raster, rasters};
 pub use curve::Curve;
+pub use raster::{Raster, rasters};
 
 type Drawn = Result<(), DrawingAreaErrorKind<io::Error>>;
 
