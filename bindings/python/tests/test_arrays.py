@@ -184,6 +184,12 @@ def test_indicators(place):
     assert zekit.epsilon_additive(points, [[0, 0]]) == 3
 
 
+def test_indicators_never_narrow_the_wider_set(place):
+    narrow, wide = place(np.ones((1, 1), np.float32)), np.array([[1 + 2.0**-40]])
+    for other in wide, place(wide):
+        assert zekit.igd(narrow, other) == zekit.igd(other, narrow) == 2.0**-40
+
+
 def test_bodies(place, rng):
     positions, velocities, masses = rng.random((6, 3)), rng.random((6, 3)), rng.random(6)
 

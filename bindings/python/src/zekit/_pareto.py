@@ -19,7 +19,18 @@ from ._buffer import Buffer
 from ._callback import interruptibly
 from ._handle import Function, Handle
 from ._host import F64, U32, type_name
-from ._workspace import ABSENT, Operand, Where, beside, operation, result, rows, run, two_sets
+from ._workspace import (
+    ABSENT,
+    Operand,
+    Where,
+    beside,
+    fetched,
+    operation,
+    result,
+    rows,
+    run,
+    two_sets,
+)
 
 Maximize: TypeAlias = bool | Sequence[bool]
 
@@ -203,7 +214,12 @@ def hypervolume_estimate(
 
 
 def _indicator(name: str, points: Any, ref: Any, maximize: Maximize, where: Where) -> float:
-    points, ref = two_sets(points, ref, ("the points", "the reference set"))
+    names = "the points", "the reference set"
+    points, ref = rows(points, names[0]), rows(ref, names[1])
+    if points.dtype != ref.dtype:
+        # Beside a buffer, float64 would be narrowed. C reads buffers back in any case.
+        points, ref = fetched(points, where), fetched(ref, where)
+    points, ref = two_sets(points, ref, names)
     value = c_double()
     arguments = *_described(points, maximize), ref, len(ref), name, byref(value)
     run(native.indicator, native.indicator_buffers, where, *arguments)
