@@ -199,6 +199,23 @@ def test_what_c_reads_is_kept_alive_and_then_let_go():
     assert alive() is None
 
 
+def test_a_view_of_a_batch_outlasts_its_optimizer():
+    views, copies = [], []
+
+    def objective(batch):
+        views.append(batch.points.numpy())
+        copies.append(batch.points.read())
+        batch.values.numpy()[...] = views[-1][:, 0]
+
+    # So large that freeing the points unmaps them.
+    problem = zekit.Problem()
+    problem.add_variable("x", 1, 2, 512)
+    problem.add_device_objective(objective, "f64", device="cpu")
+    values = problem.evaluate(np.full((2**14, 512), 1.5), device="cpu")
+    problem.close()
+    assert (values == 1.5).all() and np.array_equal(views[-1], copies[-1])
+
+
 def test_handles_cannot_be_copied():
     for original in zekit.Problem(), zekit.Buffer(1):
         with pytest.raises(TypeError, match="copied"):

@@ -206,7 +206,7 @@ class Buffer(Closing):
         """Of a GPU's memory, this must never be read."""
         memory = self._memory
         start = memory.start + self._offset
-        return host.view(start, self._shape, self._dtype, memory, memory.readonly)
+        return host.view(start, self._shape, self._dtype, memory.keeper(), memory.readonly)
 
     def numpy(self) -> Array:
         """A view where the host can reach the memory, and otherwise a copy.

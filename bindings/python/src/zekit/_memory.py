@@ -64,6 +64,15 @@ class Memory(Handle):
         view._free = native.view_free
         return start, view
 
+    def keeper(self) -> Handle:
+        """What keeps `start` valid."""
+        if self._free is not None:
+            return self
+        # A callback's handle lapses. A recording keeps the buffers it names, and is never replayed.
+        recording = Handle._made(native.recording_free, native.recording_new, self.device._handle)
+        native.recording_fill(recording._handle, self._handle, 0, 4, bytes(4), 4)
+        return recording
+
     def close(self) -> None:
         # zekit keeps its own memory for as long as work uses it, but cannot keep a lender's.
         for queue in self.__dict__.pop("queues", ()):

@@ -20,7 +20,10 @@ Objective: TypeAlias = Callable[[Floats], Any]
 
 
 class DeviceBatch(NamedTuple):
-    """What an objective on a device is given. None of it lasts beyond the call."""
+    """What an objective on a device is given. None of it lasts beyond the call.
+
+    Later batches overwrite a view of its buffers, so keep `read()` rather than `numpy()`.
+    """
 
     queue: Queue
     points: Buffer
