@@ -236,6 +236,14 @@ def test_exit_is_silent_with_everything_alive():
     assert (ended.returncode, ended.stderr) == (0, b"")
 
 
+def test_long_calls_work_at_exit():
+    script = (
+        "import atexit, zekit;"
+        "atexit.register(lambda: print(zekit.hypervolume([[0] * 6] * 100, [2] * 6)))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "64.0\n"
+
+
 @pytest.mark.usefixtures("either_locale")
 def test_the_bits_are_those_of_c(reference):
     options = {"seed": 7, "precision": "f64", "population": 32, "generations": 50}

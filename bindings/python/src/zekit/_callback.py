@@ -138,7 +138,9 @@ def _helper(_process: int) -> ThreadPoolExecutor:
 
 def interruptibly(call: Callable[[], None], cancel: Callable[[], None]) -> None:
     """For a call that has no callback. Only the main thread hears signals, so another makes it."""
-    if threading.current_thread() is not threading.main_thread():
+    main = threading.main_thread()
+    # In an `atexit` function the main thread counts as ended, and a pool takes no more work.
+    if threading.current_thread() is not main or not main.is_alive():
         call()
         return
     work = _helper(os.getpid()).submit(call)
