@@ -90,7 +90,7 @@ impl Network {
         block: &Block,
         field: &mut Field,
     ) -> Result<()> {
-        let Field { name, role, table: Table { shape, data, interval }, extent } = field;
+        let Field { name, role, table: Table { shape, data, interval }, extent, .. } = field;
         let (mut steps, mut bounds) =
             (interval.unwrap_or(0), [extent.range.low, extent.range.high, extent.finest]);
         let path = [&*block.name, name].join(".");
@@ -206,7 +206,9 @@ impl Network {
         self.follow(settings);
         (self.steps, self.formulas, self.precision) =
             (header.steps, header.formulas, header.precision);
-        fields.into_iter().for_each(|(id, field)| self.model[id] = field);
+        for (id, saved) in fields {
+            (self.model[id].table, self.model[id].extent) = (saved.table, saved.extent);
+        }
         self.records.rename_values(&self.model.blocks[GLOBAL].fields, &globals);
         self.model.blocks[GLOBAL].fields = globals;
         for (block, Traffic { recent, origin, listed }) in

@@ -5,7 +5,9 @@ use std::ops::Range;
 use zekit_compiler::simd::Level;
 use zekit_compiler::terms::{Map, Mapper, Term, Terms};
 
-use super::model::{BY_ELEMENT, BY_STEP, Id, Model, Symbol, Table, VARYING, entry, spread};
+use super::model::{
+    BY_ELEMENT, BY_STEP, FORMULA_PURPOSES, Id, Model, Symbol, Table, VARYING, entry, spread,
+};
 use super::stream::Draws;
 
 /// A column's room, with a chunk to spare for [`Draws::fill`].
@@ -29,11 +31,13 @@ pub struct Scene<'a> {
     pub ends: (&'a [[u32; 2]], [usize; 2]),
     /// Sets this formula's random numbers apart from those of earlier ones.
     pub serial: u32,
+    /// Whether the engine draws the model's own in f32.
+    pub is_f32: bool,
 }
 
 impl<'a> Scene<'a> {
     pub fn new(model: &'a Model, step: u32) -> Self {
-        Self { model, step, fetched: &[], ends: (&[], [0; 2]), serial: 0 }
+        Self { model, step, fetched: &[], ends: (&[], [0; 2]), serial: 0, is_f32: false }
     }
 
     fn table(&self, id: Id) -> (&'a Table, usize) {
@@ -163,14 +167,22 @@ impl Evaluator {
                 );
             }
             Symbol::Draw(draw) => {
-                let (model, first) = (scene.model, [lanes.start as u32, scene.serial, copy as u32]);
-                self.draws.fill(
-                    draw,
-                    (model.key(), model.has_own_noise),
-                    first,
-                    lanes.len(),
-                    column,
+                let (is_models, noise) = (
+                    draw.purpose < FORMULA_PURPOSES,
+                    (scene.model.key(), scene.model.has_own_noise),
                 );
+                let first = [
+                    lanes.start as u32,
+                    if is_models { scene.step } else { scene.serial },
+                    copy as u32,
+                ];
+                if is_models && scene.is_f32 {
+                    let mut narrow = [0.0_f32; ROOM];
+                    self.draws.fill(draw, noise, first, lanes.len(), &mut narrow);
+                    *column = narrow.map(f64::from);
+                } else {
+                    self.draws.fill(draw, noise, first, lanes.len(), column);
+                }
             }
             Symbol::Copy | Symbol::Step | Symbol::Elapsed => {
                 unreachable!("no formula has lanes of {symbol:?}")

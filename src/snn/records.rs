@@ -219,8 +219,17 @@ impl Network {
         let (part, name) = self.model.split(path)?;
         let block = &self.model.blocks[part.block];
         let subject = match name {
-            SPIKES if block.is_population() && block.find(name).is_none() => Subject::Spikes,
-            RATE if block.is_population() && block.find(name).is_none() => Subject::Rate,
+            SPIKES | RATE if block.is_population() => {
+                let is_constant = |it: &Field| {
+                    matches!(it.role, Role::Declared | Role::External)
+                        && it.table.interval.is_none()
+                };
+                require!(
+                    block.find(name).is_none_or(|at| is_constant(&block.fields[at])),
+                    "`{path}` could be the population's {name} or your own variable: rename that"
+                );
+                if name == SPIKES { Subject::Spikes } else { Subject::Rate }
+            }
             _ => match self.field(&part, name)? {
                 Some(id)
                     if matches!(block.kind, Kind::Neurons(_))

@@ -9,9 +9,11 @@ use super::Network;
 use super::evaluate::{Axis, Evaluator, Scene};
 use super::model::{
     BY_COPY, BY_ELEMENT, DELAY, Extent, Field, GLOBAL, Id, Kind, Part, Role, Symbol, Table,
-    VARYING, formula, mentions_unit, spread,
+    VARYING, Values, formula, mentions_unit, spread,
 };
+use super::plan::limits;
 use crate::error::require;
+use crate::optimize::Precision;
 use crate::{Error, Result, platform};
 
 /// What a path can set.
@@ -103,14 +105,22 @@ impl Network {
     /// Sets it to what a formula gives now.
     pub fn set_text(&mut self, path: &str, text: &str) -> Result<()> {
         let (part, target) = self.target(path)?;
+        let mut terms = self.model.blocks[part.block].terms.clone();
+        let root = formula(&self.model, &part, &mut terms, text)?;
+        let symbols = terms.symbols(&[root]);
+        let has_unit = mentions_unit(text)
+            || symbols.iter().filter_map(|it| it.field()).any(|id| self.model[id].has_unit);
         let is_rate = matches!(self.model.blocks[part.block].kind, Kind::Source(_));
         require!(
-            !is_rate || !mentions_unit(text),
-            "`{path}` is in hertz already, so its formula takes no unit"
+            !is_rate || !has_unit,
+            "`{path}` is in hertz already, so its formula takes no unit, nor a value that was set with one"
         );
-        let mut terms = self.model.blocks[part.block].terms.clone();
-        let root = formula(&self.model, part.block, &mut terms, text)?;
-        let draws = terms.symbols(&[root]).iter().any(|symbol| matches!(symbol, Symbol::Draw(_)));
+        require!(
+            !symbols.contains(&Symbol::Step)
+                || matches!(target, Target::Field(id) if self.model[id].changes()),
+            "`{path}` would get its value only once: for one that follows `t`, use a series, or write it in the equations"
+        );
+        let draws = symbols.iter().any(|symbol| matches!(symbol, Symbol::Draw(_)));
         let values = self.evaluate(
             &part,
             &mut terms,
@@ -118,6 +128,9 @@ impl Network {
             self.model.has_own_noise && target != Target::Delay,
         )?;
         self.assign(path, &part, target, values)?;
+        if let (_, Target::Field(id)) = self.target(path)? {
+            self.model[id].has_unit = has_unit;
+        }
         self.formulas = self.formulas.wrapping_add(draws.into());
         Ok(())
     }
@@ -163,7 +176,13 @@ impl Network {
         }
         match target {
             _ if part.span.is_empty() => Ok(()),
-            Target::Field(id) => self.assign_field(id, part, values),
+            Target::Field(id) => {
+                let matters =
+                    self.binding.as_ref().is_none_or(|it| it.plan.scales.sources.contains(&id));
+                let before = (matters && self.steps > 0).then(|| limits(&self.model)).flatten();
+                self.assign_field(id, part, values)?;
+                before.map_or(Ok(()), |before| self.allow_for_learning(&before))
+            }
             Target::Delay => self.assign_delays(part, &values),
             Target::NewGlobal(name) => {
                 self.release()?;
@@ -175,7 +194,34 @@ impl Network {
         }
     }
 
-    fn assign_field(&mut self, id: Id, part: &Part, values: Table) -> Result<()> {
+    /// If a limit on input is now less than it was `before`, counts what the synapses have learnt among
+    /// their given values, since it may be more than the new bounds.
+    fn allow_for_learning(&mut self, before: &[f64]) -> Result<()> {
+        let is_kept = |now: Vec<f64>| {
+            now.len() == before.len() && now.iter().zip(before).all(|(now, before)| now >= before)
+        };
+        if limits(&self.model).is_none_or(is_kept) {
+            return Ok(());
+        }
+        for id in self.model.ids() {
+            let block = &self.model.blocks[id.block];
+            if block.projection().is_some() && self.model[id].role == Role::Variable {
+                let mut learnt = Table::zeros([self.model.copies, block.size])?;
+                self.read(
+                    &Part { block: id.block, span: 0..block.size },
+                    Some(id),
+                    &mut learnt.data,
+                )?;
+                self.model[id].extent = self.model[id].extent.with(Extent::of(&learnt.data));
+            }
+        }
+        Ok(())
+    }
+
+    fn assign_field(&mut self, id: Id, part: &Part, mut values: Table) -> Result<()> {
+        if self.model[id].values == Values::Integers {
+            values.data.iter_mut().for_each(|value| *value = value.trunc());
+        }
         let (size, is_source) = (
             self.model.blocks[id.block].size,
             matches!(self.model.blocks[id.block].kind, Kind::Source(_)),
@@ -209,7 +255,7 @@ impl Network {
             _ if is_whole => self.model[id].table = values,
             _ => self.model[id].table.overlay(size, part.span.clone(), &values)?,
         }
-        self.model[id].extent = extent;
+        (self.model[id].extent, self.model[id].has_unit) = (extent, false);
         self.model.blocks[id.block].restart_at(self.steps);
         self.binding.iter_mut().for_each(|binding| binding.note(id));
         Ok(())
@@ -337,6 +383,7 @@ impl Network {
             fetched: &fetched,
             ends: (&ends, starts),
             serial: self.formulas,
+            is_f32: self.choose_precision() == Ok(Precision::F32),
             ..Scene::new(model, self.steps)
         };
         for (copy, out) in table.data.chunks_mut(columns.max(1)).enumerate() {

@@ -6,6 +6,7 @@ mod edges;
 mod inputs;
 mod integrators;
 mod plain_loop;
+mod porting;
 mod published;
 mod refusals;
 mod rules;

@@ -96,6 +96,8 @@ pub struct Routine {
     pub stores: Vec<(Column, Term)>,
     /// What a synapse gives its neurons.
     pub additions: Vec<Addition>,
+    /// The column of `words` that gets the step, as that of the synapse's last event.
+    pub stamp: Option<Column>,
 }
 
 impl Routine {

@@ -75,9 +75,7 @@ impl<'a, T: Float> Network<'a, T> {
                 draw(trace::philox(counter, key), which.is_normal, element)
             }
             Input::Elapsed(column) => {
-                let last = self.words.load(subject.own(column));
-                self.words.store(subject.own(column), self.step);
-                Val::from_signed(self.step - last)
+                Val::from_signed(self.step - self.words.load(subject.own(column)))
             }
         }
     }
@@ -125,6 +123,9 @@ impl<'a, T: Float> Network<'a, T> {
         let (stored, added) = values.split_at(routine.stores.len());
         for (addition, &amount) in routine.additions.iter().zip(added) {
             self.add(addition, subject, self.quanta(addition, subject.copy, amount));
+        }
+        if let Some(column) = routine.stamp {
+            self.words.store(subject.own(column), self.step);
         }
         for (&(column, _), &value) in routine.stores.iter().zip(stored) {
             self.reals.store(subject.own(column), value);

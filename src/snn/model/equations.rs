@@ -5,6 +5,7 @@ use std::ops::Range;
 use zekit_compiler::formula::scalar::{refusal, without_comments};
 use zekit_compiler::formula::{FormulaError, check_name, limits};
 
+use super::Values;
 use crate::optimize::suggestion;
 
 /// The most equations in a text.
@@ -12,8 +13,9 @@ pub const MAX_LINES: usize = 1000;
 
 pub const HELD: &str = "unless refractory";
 pub const EVENT_DRIVEN: &str = "event-driven";
-/// The last three change nothing here.
-const FLAGS: [&str; 5] = [HELD, EVENT_DRIVEN, "constant", "shared", "constant over dt"];
+pub const SHARED: &str = "shared";
+pub const ONCE_A_STEP: &str = "constant over dt";
+const FLAGS: [&str; 5] = [HELD, EVENT_DRIVEN, "constant", SHARED, ONCE_A_STEP];
 const UNSUPPORTED: [&str; 3] = ["clock-driven", "summed", "linked"];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -33,6 +35,7 @@ pub struct Line {
     /// The right side, without its unit and flags.
     pub value: Range<usize>,
     pub flags: Vec<&'static str>,
+    pub values: Values,
 }
 
 /// The form and name of a line that starts so, and where its right side starts.
@@ -102,6 +105,7 @@ pub fn lines(text: &str) -> Result<Vec<Line>, FormulaError> {
                             place: shown,
                             value,
                             flags: Vec::new(),
+                            values: Values::Reals,
                         });
                         continue;
                     }
@@ -118,7 +122,7 @@ pub fn lines(text: &str) -> Result<Vec<Line>, FormulaError> {
 fn trim(text: &str, code: &str, line: &mut Line) -> Result<(), FormulaError> {
     let (start, value) = (line.value.start, code[line.value.clone()].trim_end());
     let colon = value.find(':');
-    let mut end = colon.unwrap_or(value.len());
+    let mut end = value.len();
     if let Some((before, inside)) = value.strip_suffix(')').and_then(|value| value.rsplit_once('('))
     {
         let words =
@@ -150,6 +154,31 @@ fn trim(text: &str, code: &str, line: &mut Line) -> Result<(), FormulaError> {
             end = end.min(before.len());
         }
     }
-    line.value.end = start + end;
+    let unit = colon.and_then(|colon| value.get(colon + 1..end)).unwrap_or_default();
+    if !is_unit(unit) {
+        let fault = "expected a unit, and then any flags in one pair of brackets";
+        return Err(refusal(text, start + end - unit.len()..start + end, fault));
+    }
+    line.values = match unit.trim() {
+        "integer" => Values::Integers,
+        "boolean" => Values::Truths,
+        _ => Values::Reals,
+    };
+    line.value.end = start + colon.map_or(end, |colon| colon.min(end));
     Ok(())
+}
+
+/// Whether a text is no more than words and numbers with operators between them.
+fn is_unit(text: &str) -> bool {
+    let is_word = |word: &str| {
+        word.trim().trim_start_matches('-').chars().all(|c| c.is_alphanumeric() || "._".contains(c))
+    };
+    let is_factor = |factor: &str| {
+        is_word(
+            factor
+                .trim_start_matches(|c: char| c == '(' || c.is_whitespace())
+                .trim_end_matches(|c: char| c == ')' || c.is_whitespace()),
+        )
+    };
+    text.split(['*', '/', '^']).all(is_factor)
 }

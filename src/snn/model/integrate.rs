@@ -52,6 +52,8 @@ pub struct System<'a> {
     pub terms: &'a mut Terms<Symbol>,
     pub derivatives: &'a [Derivative],
     pub noises: &'a [Symbol],
+    /// Positive while the neuron is refractory.
+    pub wait: Term,
 }
 
 impl System<'_> {
@@ -68,8 +70,11 @@ impl System<'_> {
             Method::Euler => Ok(euler(self)),
             Method::Automatic if !self.noises.is_empty() => Ok(euler(self)),
             _ if !self.noises.is_empty() => Err("only the method `euler` takes noise".into()),
-            Method::Automatic => self.exact(&slopes).or_else(|_| Ok(euler(self))),
-            Method::Exact => self.exact(&slopes),
+            Method::Automatic => match self.linear(&slopes) {
+                Ok(parts) => self.exact(&slopes, parts),
+                Err(_) => Ok(euler(self)),
+            },
+            Method::Exact => self.linear(&slopes).and_then(|parts| self.exact(&slopes, parts)),
             Method::ExponentialEuler => self.exponential_euler(&slopes),
             Method::Rk2 => Ok(self.runge_kutta(&slopes, &[0.5], &[0.0, 1.0])),
             Method::Rk4 => Ok(self.runge_kutta(&slopes, &[0.5, 0.5, 1.0], &[1.0, 2.0, 2.0, 1.0])),
@@ -117,14 +122,22 @@ impl System<'_> {
 
     /// Each stage is taken `reaches` along the slopes of the one before.
     fn runge_kutta(&mut self, slopes: &[Term], reaches: &[f64], weights: &[f64]) -> Vec<Term> {
-        let mut stages = vec![slopes.to_vec()];
+        let (zero, derivatives, wait) = (self.terms.constant(0.0), self.derivatives, self.wait);
+        let still = |terms: &mut Terms<Symbol>, slopes: Vec<Term>| {
+            let pairs = derivatives.iter().zip(slopes);
+            Vec::from_iter(pairs.map(|(it, slope)| {
+                if it.is_held { terms.if_below([zero, wait], zero, slope) } else { slope }
+            }))
+        };
+        let mut stages = vec![still(self.terms, slopes.to_vec())];
         for &reach in reaches {
             let at = self.moved(&stages[stages.len() - 1], reach);
             let mut values: HashMap<_, _> =
                 (0..slopes.len()).map(|it| self.symbol(it)).zip(at).collect();
             let (now, ahead) = (self.terms.symbol(Symbol::Step), self.terms.constant(reach));
             values.insert(Symbol::Step, self.terms.add(now, ahead));
-            stages.push(self.terms.substitute(slopes, |_, symbol| values.get(&symbol).copied()));
+            let stage = self.terms.substitute(slopes, |_, symbol| values.get(&symbol).copied());
+            stages.push(still(self.terms, stage));
         }
         let factors: Vec<_> = weights.iter().map(|&weight| self.terms.constant(weight)).collect();
         let sum = |place: usize| {
@@ -155,36 +168,48 @@ impl System<'_> {
         variables.into_iter().zip(slopes).enumerate().map(advance).collect()
     }
 
-    /// For `x' = A x + b`, a step adds `E x + P b`, where `P` is the integral of `exp(A s)` over it
-    /// and `E = A P`. Nothing is divided, so equal time constants are no special case.
-    fn exact(&mut self, slopes: &[Term]) -> Solution {
-        if slopes.len() > MAX_EXACT {
-            return Err(format!("there are more than {MAX_EXACT} variables"));
-        } else if self.terms.symbols(slopes).contains(&Symbol::Step) {
+    /// `A` and `b` such that `x' = A x + b`, if neither changes within a step.
+    fn linear(&mut self, slopes: &[Term]) -> std::result::Result<(Matrix, Vec<Term>), String> {
+        if self.terms.symbols(slopes).contains(&Symbol::Step) {
             return Err("the equations depend on `t`".into());
         }
-        let (mut a, mut b) = (vec![Vec::new(); slopes.len()], slopes.to_vec());
-        for (row, column) in
-            (0..slopes.len()).flat_map(|row| (0..slopes.len()).map(move |it| (row, it)))
-        {
-            let parts = self.terms.affine(b[row], self.symbol(column));
-            let is_fixed = |&[factor, _]: &[Term; 2]| {
-                let traits =
-                    self.terms.traits(&[factor], |symbol| self.model.traits(symbol))[&factor];
-                traits & VARYING == 0 && !traits & (BY_ELEMENT | BY_STEP) != 0
-            };
-            let [factor, rest] = parts.filter(is_fixed).ok_or_else(|| {
-                self.nonlinear(row, column) + ", with a factor that is a parameter"
-            })?;
-            a[row].push(factor);
-            b[row] = rest;
+        let zero = self.terms.constant(0.0);
+        let (mut a, mut b) = (vec![vec![zero; slopes.len()]; slopes.len()], slopes.to_vec());
+        for row in 0..slopes.len() {
+            for column in self.places_in(slopes[row]) {
+                let parts = self.terms.affine(b[row], self.symbol(column));
+                let parts = parts.filter(|&[factor, _]| self.places_in(factor).is_empty());
+                [a[row][column], b[row]] = parts.ok_or_else(|| self.nonlinear(row, column))?;
+            }
         }
-        // A system that is too large must leave room for another method.
-        let before = self.terms.clone();
-        let Some([e, p]) = self.propagators(&a) else {
-            *self.terms = before;
-            return Err("too many variables depend on each other".into());
-        };
+        Ok((a, b))
+    }
+
+    /// The variables that a term depends on.
+    fn places_in(&self, term: Term) -> Vec<usize> {
+        let mut places = Vec::from_iter(
+            self.terms.symbols(&[term]).into_iter().filter_map(|it| self.place_of(it)),
+        );
+        places.sort_unstable();
+        places
+    }
+
+    /// A step adds `E x + P b`, where `P` is the integral of `exp(A s)` over it and `E = A P`. Nothing
+    /// is divided, so equal time constants are no special case.
+    fn exact(&mut self, slopes: &[Term], (a, b): (Matrix, Vec<Term>)) -> Solution {
+        let factors = Vec::from_iter(a.iter().flatten().copied());
+        let traits = self.terms.traits(&factors, |symbol| self.model.traits(symbol));
+        let is_fixed = |it| traits[it] & VARYING == 0 && !traits[it] & (BY_ELEMENT | BY_STEP) != 0;
+        let is_apart =
+            (0..slopes.len()).all(|row| self.places_in(slopes[row]).iter().all(|&it| it == row));
+        // Equations that stand apart need only an exponential each, which pays if it is found at every step.
+        if is_apart && (slopes.len() > MAX_EXACT || !factors.iter().all(is_fixed)) {
+            return self.exponential_euler(slopes);
+        }
+        let propagators = if slopes.len() <= MAX_EXACT { self.propagators(&a) } else { None };
+        let [e, p] = propagators.ok_or(
+            "too many variables depend on each other to be solved exactly: name another method",
+        )?;
         let x = self.variables();
         let advance = |row: usize| {
             let drive = self.dot(&p[row], &b, None);

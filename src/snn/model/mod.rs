@@ -11,7 +11,7 @@ mod units;
 use std::ops::Range as Span;
 
 pub use neurons::{Dynamics, NeuronModel};
-pub use scope::formula;
+pub use scope::{FORMULA_PURPOSES, formula};
 pub use synapses::{Projection, SynapseModel};
 pub use units::mentions_unit;
 use zekit_compiler::formula::check_name;
@@ -167,6 +167,14 @@ impl Extent {
     }
 }
 
+/// What a field's unit says of its values.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Values {
+    Reals,
+    Integers,
+    Truths,
+}
+
 #[derive(Clone, Debug)]
 pub struct Field {
     /// One with a space in it is zekit's own.
@@ -174,13 +182,23 @@ pub struct Field {
     pub role: Role,
     pub table: Table,
     pub extent: Extent,
+    pub values: Values,
+    /// Whether it was last set by a formula with a unit.
+    pub has_unit: bool,
 }
 
 impl Field {
     pub fn new(name: &str, role: Role) -> Self {
         let has_value = !matches!(role, Role::External | Role::Expression(_));
         let table = if has_value { Table::single(0.0) } else { Table::default() };
-        Self { name: name.into(), role, table, extent: Extent::of(&[]) }
+        Self {
+            name: name.into(),
+            role,
+            table,
+            extent: Extent::of(&[]),
+            values: Values::Reals,
+            has_unit: false,
+        }
     }
 
     pub fn has_value(&self) -> bool {
@@ -195,10 +213,15 @@ impl Field {
         (self.extent, self.table) = (Extent::of(&table.data), table);
     }
 
-    fn make_variable(&mut self) {
+    /// A parameter without a value of its own starts from the network's, or else from 0.
+    fn make_variable(&mut self, global: &Block) {
         self.role = Role::Variable;
         if !self.has_value() {
-            self.replace(Table::single(0.0));
+            self.replace(
+                global
+                    .find(&self.name)
+                    .map_or(Table::single(0.0), |at| global.fields[at].table.clone()),
+            );
         }
     }
 }

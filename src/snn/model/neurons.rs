@@ -6,7 +6,7 @@ use zekit_compiler::terms::{Term, Terms};
 
 use super::integrate::{Method, System};
 use super::scope::{Derivative, Reader};
-use super::{Block, Id, Kind, Model, Role, SPIKE_COUNT, Statements, Symbol, builtin};
+use super::{Block, Id, Kind, Model, Role, SPIKE_COUNT, Statements, Symbol, Values, builtin};
 use crate::{Error, Result};
 
 /// A kind of neuron, in Brian2's notation. An empty text is left out.
@@ -35,9 +35,19 @@ pub struct Dynamics {
     refractory: Option<Term>,
     reset: Statements,
     each_step: Statements,
-    /// -1 once it has fired. A reset makes that its refractory steps, or 1 while a condition holds.
+    /// -1 once it has fired. Then it is positive for its [`Rest`], and otherwise 0.
     pub wait: Id,
     pub counts: Id,
+}
+
+/// How long a neuron is refractory, and so what its wait holds meanwhile.
+enum Rest {
+    /// It is 1.
+    While(Term),
+    /// It counts down from so many steps.
+    For(Term),
+    /// It counts up to so many steps, which may change meanwhile.
+    Until(Term),
 }
 
 impl Model {
@@ -117,27 +127,63 @@ fn after(terms: &mut Terms<Symbol>, values: &[(Id, Term)], roots: &[Term]) -> Ve
 }
 
 impl Dynamics {
+    /// Without `refractory`, a neuron is never so, even in the step of its spike.
     pub fn is_held(&self, id: Id) -> bool {
-        self.derivatives.iter().any(|it| it.id == id && it.is_held)
+        self.refractory.is_some() && self.derivatives.iter().any(|it| it.id == id && it.is_held)
+    }
+
+    fn rest(&self, model: &Model, terms: &mut Terms<Symbol>) -> Option<Rest> {
+        let given = self.refractory?;
+        let is_flag = terms
+            .as_symbol(given)
+            .and_then(Symbol::field)
+            .is_some_and(|id| model[id].values == Values::Truths);
+        if is_flag || terms.is_condition(given) {
+            return Some(Rest::While(given));
+        }
+        // As `Model::steps_within`.
+        let [dt, slack] = [model.dt, 1e-3].map(|value| terms.constant(value));
+        let steps = terms.divide(given, dt);
+        let steps = terms.add(steps, slack);
+        let steps = terms.floor(steps);
+        let moves = |symbol| match symbol {
+            Symbol::Field(id, _) => model[id].changes(),
+            _ => matches!(symbol, Symbol::Step | Symbol::Draw(_)),
+        };
+        Some(if terms.symbols(&[given]).into_iter().any(moves) {
+            Rest::Until(steps)
+        } else {
+            Rest::For(steps)
+        })
     }
 
     /// What a step stores, up to the delivery of its spikes.
     pub fn update(&self, model: &Model, terms: &mut Terms<Symbol>) -> Result<Vec<(Id, Term)>> {
-        let mut system =
-            System { model, terms, derivatives: &self.derivatives, noises: &self.noises };
+        let [zero, one, fired] = [0.0, 1.0, -1.0].map(|value| terms.constant(value));
+        let wait = terms.symbol(Symbol::Field(self.wait, None));
+        let left = match self.rest(model, terms) {
+            Some(Rest::While(condition)) => terms.select(condition, wait, zero),
+            Some(Rest::For(_)) => terms.subtract(wait, one),
+            Some(Rest::Until(steps)) => {
+                let next = terms.add(wait, one);
+                let next = terms.if_below([wait, steps], next, zero);
+                terms.select(wait, next, zero)
+            }
+            None => zero,
+        };
+        let mut system = System {
+            model,
+            terms,
+            derivatives: &self.derivatives,
+            noises: &self.noises,
+            wait: left,
+        };
         let advanced = system.advance(self.method).map_err(|cause| {
             Error::Formula(format!(
                 "`{}` cannot be integrated: {cause}",
                 model.blocks[self.wait.block].name
             ))
         })?;
-        let [zero, one, fired] = [0.0, 1.0, -1.0].map(|value| terms.constant(value));
-        let wait = terms.symbol(Symbol::Field(self.wait, None));
-        let left = match self.refractory {
-            Some(condition) if terms.is_condition(condition) => terms.select(condition, wait, zero),
-            Some(_) => terms.subtract(wait, one),
-            None => zero,
-        };
         let hold = |(derivative, new): (&Derivative, Term)| {
             let old = terms.symbol(Symbol::Field(derivative.id, None));
             (
@@ -167,17 +213,10 @@ impl Dynamics {
 
     /// What a spike stores.
     pub fn reset(&self, model: &Model, terms: &mut Terms<Symbol>) -> Vec<(Id, Term)> {
-        let [zero, one, dt, slack] = [0.0, 1.0, model.dt, 1e-3].map(|value| terms.constant(value));
-        let wait = match self.refractory {
-            Some(condition) if terms.is_condition(condition) => one,
-            // As `Model::steps_within`.
-            Some(time) => {
-                let time = after(terms, &self.reset.stores, &[time])[0];
-                let steps = terms.divide(time, dt);
-                let steps = terms.add(steps, slack);
-                let steps = terms.floor(steps);
-                terms.if_below([zero, steps], steps, zero)
-            }
+        let [zero, one] = [0.0, 1.0].map(|value| terms.constant(value));
+        let wait = match self.rest(model, terms) {
+            Some(Rest::While(_) | Rest::Until(_)) => one,
+            Some(Rest::For(steps)) => terms.if_below([zero, steps], steps, zero),
             None => zero,
         };
         self.reset.stores.iter().copied().chain([(self.wait, wait)]).collect()

@@ -8,7 +8,9 @@ use zekit_compiler::terms::{Term, Terms};
 use zekit_kernels::snn::{Draw, Side};
 
 use super::equations::{self, Form, Line};
-use super::{DELAY, Field, Id, Model, Role, Statements, Symbol, Table, builtin};
+use super::{
+    DELAY, Field, GLOBAL, Id, Model, Part, Role, Statements, Symbol, Table, Values, builtin,
+};
 use crate::{Error, Result};
 
 /// The most parameters and variables of one block.
@@ -16,7 +18,7 @@ const MAX_FIELDS: usize = 4096;
 /// The most calls of `rand()` and its kin in one block's texts.
 const MAX_DRAWS: u32 = 4096;
 /// The purposes from here on are for formulas that give values.
-const FORMULA_PURPOSES: u32 = 1 << 30;
+pub const FORMULA_PURPOSES: u32 = 1 << 30;
 
 type Meaning<T> = std::result::Result<T, String>;
 
@@ -27,7 +29,8 @@ pub struct Reader<'a> {
     pub fields: Vec<Field>,
     /// A projection's populations.
     ends: Option<[usize; 2]>,
-    /// A population's neurons.
+    /// The neurons that `i` counts.
+    first: usize,
     size: usize,
     /// Whether the text gives values to a finished block, and so adds no parameter to it.
     is_formula: bool,
@@ -50,14 +53,30 @@ pub struct Derivative {
     pub is_held: bool,
 }
 
-/// The value of a formula over a block's values.
-pub fn formula(model: &Model, block: usize, terms: &mut Terms<Symbol>, text: &str) -> Result<Term> {
-    let own = &model.blocks[block];
+/// The value of a formula over a block's values. Its `i` and `N` are those of the part.
+pub fn formula(model: &Model, part: &Part, terms: &mut Terms<Symbol>, text: &str) -> Result<Term> {
+    let own = &model.blocks[part.block];
     let ends = own.projection().map(|projection| projection.ends.each_ref().map(|end| end.block));
     let fields = own.fields.iter().map(|field| Field::new(&field.name, field.role)).collect();
-    let mut reader =
-        Reader { block, fields, is_formula: true, ..Reader::new(model, own.size, ends) };
+    let mut reader = Reader {
+        block: part.block,
+        fields,
+        first: part.span.start,
+        is_formula: true,
+        ..Reader::new(model, part.span.len(), ends)
+    };
     reader.expression(terms, "the formula", text)
+}
+
+/// What a field of such `values` keeps of a number.
+fn stored(terms: &mut Terms<Symbol>, values: Values, value: Term) -> Term {
+    if values != Values::Integers {
+        return value;
+    }
+    let (zero, opposite) = (terms.constant(0.0), terms.negate(value));
+    let [down, up] = [value, opposite].map(|it| terms.floor(it));
+    let up = terms.negate(up);
+    terms.if_below([value, zero], up, down)
 }
 
 fn within(what: &str) -> impl Fn(FormulaError) -> Error {
@@ -75,6 +94,7 @@ impl<'a> Reader<'a> {
             block,
             fields,
             ends,
+            first: 0,
             size,
             is_formula,
             draws,
@@ -97,7 +117,7 @@ impl<'a> Reader<'a> {
     pub fn start_with(&mut self, defaults: builtin::Defaults) {
         for &(name, value) in defaults {
             // The network's own value of a parameter comes before a model's.
-            let is_given = self.model.blocks[super::GLOBAL].find(name).is_some();
+            let is_given = self.model.blocks[GLOBAL].find(name).is_some();
             let is_left = |&field: &usize| !is_given || self.fields[field].role != Role::External;
             if let Some(field) = self.find(name).filter(is_left) {
                 self.fields[field].replace(Table::single(value));
@@ -125,14 +145,16 @@ impl<'a> Reader<'a> {
         let (lines, first) = (equations::lines(text)?, self.fields.len());
         for line in &lines {
             self.check_line(line).map_err(|fault| refusal(text, line.place.clone(), fault))?;
-            self.add(
+            let id = self.add(
                 &line.name,
                 if line.form == Form::Derivative { Role::Variable } else { Role::Declared },
             );
+            self.fields[id.field].values = line.values;
         }
         let mut values = BTreeMap::new();
         for (field, line) in (first..).zip(&lines).filter(|it| it.1.form != Form::Parameter) {
-            values.insert(field, scalar::value(terms, self, text, line.value.clone())?);
+            let value = scalar::value(terms, self, text, line.value.clone())?;
+            values.insert(field, stored(terms, line.values, value));
         }
         // Expressions come in any order, so each is put into the others once all have been read.
         for (field, line) in (first..).zip(&lines).filter(|it| it.1.form == Form::Expression) {
@@ -153,6 +175,8 @@ impl<'a> Reader<'a> {
         let mut derivatives = Vec::new();
         for (field, value) in values {
             let (line, id) = (&lines[field - first], Id { block: self.block, field });
+            self.check_flags(line, &terms.symbols(&[value]))
+                .map_err(|fault| refusal(text, line.place.clone(), fault))?;
             match line.form {
                 Form::Expression => {
                     self.fields[field] = Field::new(&line.name, Role::Expression(value))
@@ -186,6 +210,23 @@ impl<'a> Reader<'a> {
             }
             () => return Ok(()),
         })
+    }
+
+    /// Refuses a flag that would make Brian2 compute something else from these `symbols`.
+    fn check_flags(&self, line: &Line, symbols: &[Symbol]) -> Meaning<()> {
+        let moves = |symbol: &Symbol| match *symbol {
+            Symbol::Field(id, side) => side.is_some() || self.fields[id.field].changes(),
+            _ => *symbol == Symbol::Step,
+        };
+        if line.flags.contains(&equations::SHARED)
+            && symbols.iter().any(|it| matches!(it, Symbol::Draw(_)))
+        {
+            Err("neurons cannot share a random number: give a parameter a series of them".into())
+        } else if line.flags.contains(&equations::ONCE_A_STEP) && symbols.iter().any(moves) {
+            Err("an expression of variables or of `t` is never held for a step: leave out `constant over dt`".into())
+        } else {
+            Ok(())
+        }
     }
 
     pub fn expression(
@@ -222,7 +263,8 @@ impl<'a> Reader<'a> {
         Ok(Statements { stores, additions: std::mem::take(&mut self.additions) })
     }
 
-    /// The neuron's field that a synapse's text names. Without a suffix, it must pass `is_meant`.
+    /// The neuron's field that a synapse's text names. It must pass `is_meant`, so that a
+    /// constant such as `tau_pre` is not taken for a neuron's `tau`.
     fn neuron_field(
         &self,
         name: &str,
@@ -234,11 +276,12 @@ impl<'a> Reader<'a> {
             self.model.blocks[block].find(name).map(|field| (side, Id { block, field }))
         };
         let suffixed = [("_pre", Side::Pre), ("_post", Side::Post)];
+        let is_meant = |found: &(Side, Id)| is_meant(&self.model[found.1]);
+        let is_plain = self.is_formula && self.model.blocks[GLOBAL].find(name).is_none();
         let found =
             suffixed.iter().find_map(|&(suffix, side)| find(side, name.strip_suffix(suffix)?));
-        let Some((side, id)) =
-            found.or(find(Side::Post, name).filter(|it| is_meant(&self.model[it.1])))
-        else {
+        let found = found.filter(|it| is_plain || is_meant(it));
+        let Some((side, id)) = found.or(find(Side::Post, name).filter(is_meant)) else {
             return Ok(None);
         };
         let is_source = matches!(self.model.blocks[id.block].kind, super::Kind::Source(_));
@@ -282,6 +325,12 @@ impl<'a> Reader<'a> {
         fault.map_or(Ok(value), |fault| Err(fault.into()))
     }
 
+    fn is_series(&self, field: &Field) -> bool {
+        let global = &self.model.blocks[GLOBAL];
+        let inherited = global.find(&field.name).filter(|_| !field.has_value());
+        inherited.map_or(field, |at| &global.fields[at]).table.interval.is_some()
+    }
+
     fn own_value(&self, terms: &mut Terms<Symbol>, field: usize) -> Meaning<Term> {
         let value = match self.fields[field].role {
             Role::Counter if !self.is_formula => {
@@ -309,7 +358,12 @@ impl<'a> Reader<'a> {
                 return Err(format!("`{name}` cannot be used here: give a parameter its value"));
             }
             "N" => terms.constant(self.size as f64),
-            "i" => terms.symbol(Symbol::Index(is_synapse.then_some(Side::Pre))),
+            "i" if is_synapse => terms.symbol(Symbol::Index(Some(Side::Pre))),
+            "i" => {
+                let (index, first) =
+                    (terms.symbol(Symbol::Index(None)), terms.constant(self.first as f64));
+                terms.subtract(index, first)
+            }
             "j" if is_synapse => terms.symbol(Symbol::Index(Some(Side::Post))),
             _ if name == "xi" || name.starts_with("xi_") => {
                 let noises = self
@@ -376,7 +430,7 @@ impl Scope<Symbol> for Reader<'_> {
             if field.is_some() || is_temporary { None } else { self.neuron_field(name, |_| true)? };
         let target = field.map(|field| &self.fields[field]).or(neuron.map(|it| &self.model[it.1]));
         if target.is_some_and(|it| {
-            matches!(it.role, Role::Expression(_) | Role::Counter) || it.table.interval.is_some()
+            matches!(it.role, Role::Expression(_) | Role::Counter) || self.is_series(it)
         }) {
             return Err(format!("`{name}` is not a variable"));
         }
@@ -408,7 +462,8 @@ impl Scope<Symbol> for Reader<'_> {
         };
         match field {
             Some(field) => {
-                self.fields[field].make_variable();
+                self.fields[field].make_variable(&self.model.blocks[GLOBAL]);
+                let value = stored(terms, self.fields[field].values, value);
                 self.assigned.insert(field, value);
             }
             None => _ = self.temporaries.insert(name.into(), (value, false)),

@@ -4,7 +4,7 @@ use zekit_compiler::math::Function;
 use zekit_compiler::terms::{Term, Terms};
 
 use super::scope::{Derivative, Reader};
-use super::{Block, Id, Kind, Model, Part, Role, Statements, Symbol, builtin};
+use super::{Block, GLOBAL, Id, Kind, Model, Part, Role, Statements, Symbol, builtin};
 use crate::snn::wiring::Wiring;
 use crate::{Error, Result};
 
@@ -71,7 +71,8 @@ impl Model {
         named.iter().for_each(|it| reader.start_with(it.1));
         let (fields, wiring) = (reader.fields, wire(&ends)?);
         for &(_, id, _) in statements.iter().flat_map(|it| &it.additions) {
-            self[id].make_variable();
+            let (global, others) = self.blocks.split_at_mut(GLOBAL + 1);
+            others[id.block - GLOBAL - 1].fields[id.field].make_variable(&global[GLOBAL]);
         }
         let parts = ends
             .each_ref()
@@ -94,12 +95,10 @@ fn decay(terms: &mut Terms<Symbol>, derivative: &Derivative, dt: f64) -> Option<
     let own = Symbol::Field(derivative.id, None);
     let [rate, drive] = terms.affine(derivative.slope, own)?;
     let (x, elapsed, dt) = (terms.symbol(own), terms.symbol(Symbol::Elapsed), terms.constant(dt));
-    if terms.value(rate) == Some(0.0) {
-        let rise = terms.multiply(drive, dt);
-        return Some(terms.multiply_add(rise, elapsed, x));
-    }
-    let (ratio, each_step) = (terms.divide(drive, rate), terms.multiply(rate, dt));
-    let (rest, exponent) = (terms.negate(ratio), terms.multiply(each_step, elapsed));
-    let (gap, factor) = (terms.add(x, ratio), terms.math(Function::Exp, exponent));
-    Some(terms.multiply_add(gap, factor, rest))
+    let (each_step, time) = (terms.multiply(rate, dt), terms.multiply(elapsed, dt));
+    let exponent = terms.multiply(each_step, elapsed);
+    let (factor, share) = (terms.math(Function::Exp, exponent), terms.exprel(exponent));
+    let rise = terms.multiply(drive, time);
+    let risen = terms.multiply(rise, share);
+    Some(terms.multiply_add(x, factor, risen))
 }

@@ -62,7 +62,15 @@ impl Planner<'_> {
         let amounts = stored.split_off(stores.len());
         let stores =
             stores.iter().zip(stored).map(|(store, value)| (self.home(store.0), value)).collect();
-        Ok((Routine { terms: own, stores, additions: Vec::new() }, amounts))
+        Ok((
+            Routine { terms: own, stores, additions: Vec::new(), stamp: self.times(block) },
+            amounts,
+        ))
+    }
+
+    /// Where a projection keeps the step of each synapse's last event, if anything decays.
+    fn times(&mut self, block: usize) -> Option<Column> {
+        Some(self.home(self.model.blocks[block].projection()?.times?))
     }
 
     fn input(&mut self, block: usize, symbol: Symbol) -> Result<Input> {
@@ -85,11 +93,7 @@ impl Planner<'_> {
                 }
             },
             Symbol::Draw(draw) => Input::Draw(draw),
-            Symbol::Elapsed => {
-                let times =
-                    model.blocks[block].projection().and_then(|projection| projection.times);
-                Input::Elapsed(self.home(times.expect("something decays")))
-            }
+            Symbol::Elapsed => Input::Elapsed(self.times(block).expect("something decays")),
             Symbol::Index(_) | Symbol::Copy | Symbol::Step => {
                 unreachable!("the host knows {symbol:?}")
             }

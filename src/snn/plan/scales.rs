@@ -1,7 +1,6 @@
 //! The quantum in which each variable's input is added up, chosen so that no sum can overflow.
 //!
-//! It depends on the values that the user gave, and never on how the network has run, so a run that
-//! is split or resumed has the same.
+//! It changes only when the user sets a value, so a run that is split or resumed has the same.
 
 use std::collections::HashMap;
 
@@ -17,8 +16,12 @@ const NARROW_BITS: i32 = 30;
 const WIDE_BITS: i32 = 60;
 /// One word is enough for f32 if the least weight is this many quanta.
 const FINE_ENOUGH: f64 = 65536.0;
-/// How far an amount without a bound may grow past its first few values.
-const HEADROOM: f64 = 65536.0;
+/// How far past its first values an amount may grow. A bound that lies further out than the first of
+/// these would leave too few bits for those values.
+const BOUNDED_HEADROOM: f64 = (1 << 30) as f64;
+const HEADROOM: f64 = (1 << 20) as f64;
+/// A time that is typical of a run's start.
+const EARLY_STEP: f64 = 1000.0;
 /// How often a bound is carried through a synapse's statements.
 const PASSES: usize = 3;
 /// Both a quantum and its inverse must be normal in f32.
@@ -174,6 +177,19 @@ impl Scales {
     }
 }
 
+/// The limits of the amounts that are checked, for each copy in turn. None if the values allow no run.
+pub fn limits(model: &Model) -> Option<Vec<f64>> {
+    let scales = Scales::new(model).ok()?;
+    let numbers = scales.sizes(model, Precision::F64).ok()?.numbers;
+    Some(
+        numbers
+            .chunks(scales.width().max(1))
+            .flat_map(|row| &row[2 * scales.variables.len()..])
+            .copied()
+            .collect(),
+    )
+}
+
 /// The field, if a term is no more than one that differs between synapses and never changes.
 fn fixed_field(model: &Model, terms: &Terms<Symbol>, term: Term) -> Option<Id> {
     let symbol = terms.as_symbol(term)?;
@@ -216,40 +232,62 @@ impl Demand {
     }
 }
 
+/// What is assumed of whatever changes as the network runs.
+#[derive(Clone, Copy, PartialEq)]
+enum Outlook {
+    Anything,
+    /// It is still early, and a neuron's variable is among its given values or in this range.
+    Early(Option<Range>),
+}
+
 impl Analysis {
-    /// Where each inflow's amount lies: for certain if the statements bound it, and otherwise for as
-    /// long as it stays anything like its first values.
+    /// Where each inflow's amount lies. One that is checked as the network runs may get less than all
+    /// that it could be.
     fn amounts(&self, model: &Model, copy: usize) -> Vec<Range> {
-        let [certain, usual] =
-            [Range::ALL, Range { low: -1.0, high: 1.0 }].map(|open| self.follow(model, copy, open));
-        let widened = |usual: Range| match usual.most() * HEADROOM {
-            0.0 => Range { low: -HEADROOM, high: HEADROOM },
-            most => Range { low: -most, high: most },
+        let outlooks = [
+            Outlook::Anything,
+            Outlook::Early(Some(Range { low: -1.0, high: 1.0 })),
+            Outlook::Early(None),
+        ];
+        let [certain, near, given] = outlooks.map(|outlook| self.follow(model, copy, outlook));
+        let amount = |(at, inflow): (usize, &Inflow)| {
+            let first =
+                [near[at], given[at]].map(Range::most).into_iter().find(|it| it.is_normal());
+            let most = first.unwrap_or(1.0)
+                * if certain[at].most().is_finite() { BOUNDED_HEADROOM } else { HEADROOM };
+            match inflow.limit.is_none() || certain[at].most() <= most {
+                true => certain[at],
+                false => Range { low: -most, high: most },
+            }
         };
-        certain
-            .into_iter()
-            .zip(usual)
-            .map(|(it, usual)| if it.most().is_finite() { it } else { widened(usual) })
-            .collect()
+        self.inflows.iter().enumerate().map(amount).collect()
     }
 
-    /// The amounts, if whatever changes starts in `open` or among its given values.
-    fn follow(&self, model: &Model, copy: usize, open: Range) -> Vec<Range> {
+    /// The amounts, after a few events.
+    fn follow(&self, model: &Model, copy: usize, outlook: Outlook) -> Vec<Range> {
         let given = |id: Id| match model.traits(Symbol::Field(id, None)) & !BY_COPY {
             0 => Range::point(model[id].table.row(copy, 0)[0]),
             _ => model[id].extent.range,
         };
-        let range = |known: &HashMap<Id, Range>, symbol| match symbol {
-            Symbol::Field(id, _) if known.contains_key(&id) => known[&id],
-            Symbol::Field(id, Some(_)) if model[id].changes() => given(id).hull(open),
-            Symbol::Field(id, _) if model[id].changes() && open == Range::ALL => open,
-            Symbol::Field(id, _) => given(id),
-            Symbol::Copy => Range::point(copy as f64),
-            Symbol::Draw(draw) if draw.is_normal => Range { low: -MAX_NORMAL, high: MAX_NORMAL },
-            Symbol::Draw(_) => Range { low: 0.0, high: 1.0 },
-            Symbol::Step | Symbol::Elapsed | Symbol::Index(_) => {
-                Range { low: 0.0, high: i32::MAX.into() }
+        let between = |low, high| Range { low, high };
+        let range = |known: &HashMap<Id, Range>, symbol| match (symbol, outlook) {
+            (Symbol::Field(id, _), _) if known.contains_key(&id) => known[&id],
+            (Symbol::Field(id, _), Outlook::Anything) if model[id].changes() => Range::ALL,
+            (Symbol::Field(id, Some(_)), Outlook::Early(Some(near))) if model[id].changes() => {
+                given(id).hull(near)
             }
+            (Symbol::Field(id, _), _) => given(id),
+            (Symbol::Copy, _) => Range::point(copy as f64),
+            (Symbol::Draw(draw), Outlook::Anything) if draw.is_normal => {
+                between(-MAX_NORMAL, MAX_NORMAL)
+            }
+            (Symbol::Draw(draw), _) if draw.is_normal => between(-1.0, 1.0),
+            (Symbol::Draw(_), Outlook::Anything) => between(0.0, 1.0),
+            (Symbol::Draw(_), _) => between(0.1, 0.9),
+            (_, Outlook::Anything) => between(0.0, i32::MAX.into()),
+            // One time, so that its difference from a time that was stored is not negative.
+            (Symbol::Step, _) => Range::point(EARLY_STEP),
+            (Symbol::Elapsed | Symbol::Index(_), _) => between(0.0, EARLY_STEP),
         };
         let (values, mut known) =
             (Vec::from_iter(self.stores.iter().map(|store| store.1)), HashMap::new());

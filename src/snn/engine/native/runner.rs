@@ -61,6 +61,7 @@ pub struct Runner<T> {
     inputs: Vec<Input>,
     first_slot: usize,
     stores: Vec<Column>,
+    stamp: Option<Column>,
     /// Room for each of those inputs and outputs.
     columns: Aligned<T>,
     outputs: usize,
@@ -86,6 +87,7 @@ impl<T: Float> Runner<T> {
             inputs: inputs.to_vec(),
             first_slot: uniforms.len(),
             stores: routine.stores.iter().map(|store| store.0).collect(),
+            stamp: routine.stamp,
             columns: Aligned::zeros((inputs.len() + outputs) * ROOM)?,
             draws: Draws::new(program.level),
             shared,
@@ -166,6 +168,12 @@ impl<T: Float> Runner<T> {
                 row[element as usize].set(value);
             }
         }
+        if let Some(column) = self.stamp {
+            let times = view.counters(column);
+            for &element in elements {
+                times[element as usize].set(view.step);
+            }
+        }
         added
     }
 }
@@ -190,9 +198,8 @@ fn gather<T: Float>(view: &View<T>, input: Input, subjects: Subjects, pitch: u32
         Input::Elapsed(column) => {
             let times = view.counters(column);
             for (out, &element) in out.iter_mut().zip(subjects.elements) {
-                *out = T::from_signed(
-                    Wrapping(view.step) - Wrapping(times[element as usize].replace(view.step)),
-                );
+                *out =
+                    T::from_signed(Wrapping(view.step) - Wrapping(times[element as usize].get()));
             }
             return;
         }
