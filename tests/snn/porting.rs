@@ -8,10 +8,10 @@ use crate::{Trial, equations, firing};
 /// A source that fires at `pre` reaches a neuron that fires at 55 ms, and keeps its input in `g`.
 fn pair(pre: &[f64], [synapse, on_pre, on_post]: [&str; 3], values: &str) -> Trial {
     let mut trial = Trial::new("");
-    trial.sources("in", &[pre]);
+    trial.sources("cue", &[pre]);
     trial.neurons("cells", 1, firing("g : 1; v : 1; h = A*tau", "t_in_timesteps == 550", ""));
     trial.link(
-        ["in", "cells"],
+        ["cue", "cells"],
         Rule::OneToOne,
         SynapseModel { equations: synapse, on_pre, on_post },
     );
@@ -169,8 +169,8 @@ fn what_would_be_misread_is_refused() {
     }
     trial.neurons("cells", 1, equations("drate/dt = 0 : 1/(second*meter**-2)"));
     assert_refused(trial.record("cells.rate", 1), "rename");
-    trial.add_poisson("in", 1, 0.0).unwrap();
+    trial.add_poisson("cue", 1, 0.0).unwrap();
     trial.give("F = 15*Hz");
-    assert_refused(trial.set_text("in.hertz", "F"), "takes no unit");
-    assert_refused(trial.set_text("in.hertz", "20*(t > 100)"), "only once");
+    assert_refused(trial.set_text("cue.hertz", "F"), "takes no unit");
+    assert_refused(trial.set_text("cue.hertz", "20*(t > 100)"), "only once");
 }

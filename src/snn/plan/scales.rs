@@ -16,9 +16,9 @@ const NARROW_BITS: i32 = 30;
 const WIDE_BITS: i32 = 60;
 /// One word is enough for f32 if the least weight is this many quanta.
 const FINE_ENOUGH: f64 = 65536.0;
-/// How far past its first values an amount may grow. A bound that lies further out than the first of
-/// these would leave too few bits for those values.
-const BOUNDED_HEADROOM: f64 = (1 << 30) as f64;
+/// A bound further past an amount's first values would leave them too few bits, and is not used.
+const FARTHEST_BOUND: f64 = (1 << 30) as f64;
+/// How far past them an amount without a bound may grow.
 const HEADROOM: f64 = (1 << 20) as f64;
 /// A time that is typical of a run's start.
 const EARLY_STEP: f64 = 1000.0;
@@ -253,11 +253,10 @@ impl Analysis {
         let amount = |(at, inflow): (usize, &Inflow)| {
             let first =
                 [near[at], given[at]].map(Range::most).into_iter().find(|it| it.is_normal());
-            let most = first.unwrap_or(1.0)
-                * if certain[at].most().is_finite() { BOUNDED_HEADROOM } else { HEADROOM };
-            match inflow.limit.is_none() || certain[at].most() <= most {
+            let first = first.unwrap_or(1.0);
+            match inflow.limit.is_none() || certain[at].most() <= first * FARTHEST_BOUND {
                 true => certain[at],
-                false => Range { low: -most, high: most },
+                false => Range { low: -first * HEADROOM, high: first * HEADROOM },
             }
         };
         self.inflows.iter().enumerate().map(amount).collect()
