@@ -37,6 +37,7 @@ cat "$scratch/pvc"
 ((status == 0))
 
 # The command, too, must leave nothing behind.
-cargo build --locked --workspace --bin zekit
+# `cargo build` would give the dependencies other features, and so compile everything again.
+cargo test --locked --workspace --test command --no-run
 scripts/with-stand-in.sh pvc "${CARGO_TARGET_DIR:-target}/debug/zekit" \
   minimize 'sum(x^2)' --var 'x[3]=-5:5' --set generations=5 --device level-zero

@@ -15,15 +15,17 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 prefix=$scratch/prefix libraries=$CARGO_TARGET_DIR/libraries dist=$scratch/dist
 
-usual=(rustfmt python shell c-format coefficients clippy oldest-rust other-systems rust large data intel-headers simd
-  cuda kernels catalog inspect level-zero opencl demo header declarations symbols c c-static c-locale
-  c-drivers abi cpp dotnet java python-package docs)
+# Most suites keep only one core busy, so these two lanes run side by side. Each has cargo's folders
+# to itself: the first the dev build's, and the second the release build's and the other targets'.
+dev_lane=(clippy rust large data intel-headers simd cuda kernels catalog inspect level-zero opencl intel)
+release_lane=(rustfmt python shell c-format coefficients header declarations abi demo symbols c c-static
+  c-locale other-systems aarch64 c-drivers dotnet cpp java python-package docs one-release)
 
 # --- What a suite may need
 
 # Ends a suite that this machine cannot run.
 skip() {
-  echo "$1" >"$scratch/skipped"
+  echo "$1" >"$own/skipped"
   exit
 }
 
@@ -34,12 +36,12 @@ missing() {
 }
 
 tools() {
-  scripts/tools.sh "$1" || missing "needs the tools of \`scripts/tools.sh $1\`"
+  flock "$scratch/tools" scripts/tools.sh "$1" || missing "needs the tools of \`scripts/tools.sh $1\`"
 }
 
 # Debian unstable moves, so even CI only reports that these could not be had.
 intel_tools() {
-  scripts/tools.sh intel || skip "needs Intel's tools from Debian unstable"
+  flock "$scratch/tools" scripts/tools.sh intel || skip "needs Intel's tools from Debian unstable"
 }
 
 programs() {
@@ -56,21 +58,37 @@ find_files() {
   ((${#files[@]}))
 }
 
+# Keeps other suites that need much memory waiting until this one ends.
+much_memory() {
+  exec 9>"$scratch/memory" && flock 9
+}
+
+# Compiles the library for release, which nothing may do again: see suite_one_release.
+released() {
+  [[ ! -e $scratch/released ]] || return 0
+  make --no-print-directory library
+  touch "$scratch/released"
+}
+
 installed() {
+  released
   [[ ! -e $prefix/lib/pkgconfig/zekit.pc ]] || return 0
   make --no-print-directory install PREFIX="$prefix"
 }
 
-# Has `make dist` put the archive for C, and the package of each language named, in $dist. They all
-# come from the one release build, which `make demo` and `make install` share.
+# Has `make dist` put the archive for C, and the package of each language named, in $dist.
 packaged() {
   local language
   programs python3
-  [[ -d $dist ]] || make --no-print-directory dist DIST="$dist" PACKAGES=
-  for language; do
-    [[ -e $scratch/packaged-$language ]] || "bindings/$language/package.sh" "$libraries" "$dist"
-    touch "$scratch/packaged-$language"
-  done
+  released
+  if [[ -d $dist ]]; then
+    for language; do
+      [[ -e $scratch/packaged-$language ]] || "bindings/$language/package.sh" "$libraries" "$dist"
+    done
+  else
+    make --no-print-directory dist DIST="$dist" PACKAGES="$*"
+  fi
+  for language; do touch "$scratch/packaged-$language"; done
 }
 
 # Makes de_DE.UTF-8, which has a decimal comma, available.
@@ -86,8 +104,8 @@ cargo_test() {
 
 # Runs the ignored tests that match, of which there must be some.
 ignored_tests() {
-  cargo_test --tests -- --ignored "$@" | tee "$scratch/log"
-  grep -q '^test result: ok. [1-9]' "$scratch/log"
+  cargo_test --tests -- --ignored "$@" | tee "$own/log"
+  grep -q '^test result: ok. [1-9]' "$own/log"
 }
 
 # The names of the tests that are ignored for a reason that matches the pattern.
@@ -150,20 +168,27 @@ suite_clippy() {
   cargo clippy --locked --workspace --all-targets --all-features -- -D warnings
 }
 
-suite_oldest_rust() {
+# The oldest Rust that zekit supports is also the one for which we have other targets.
+use_oldest_rust() {
   tools rust
   PATH=$ZEKIT_TOOLS/rust/bin:$PATH CARGO_TARGET_DIR=$CARGO_TARGET_DIR/oldest-rust
-  cargo check --locked --features capi --target wasm32-unknown-unknown
-  cargo check --locked --features capi --target aarch64-unknown-linux-gnu
-  cargo check --locked --workspace --features capi
 }
 
 suite_other_systems() {
-  tools rust
-  PATH=$ZEKIT_TOOLS/rust/bin:$PATH CARGO_TARGET_DIR=$CARGO_TARGET_DIR/oldest-rust
+  use_oldest_rust
+  cargo check --locked --features capi --target wasm32-unknown-unknown
   cargo check --locked --package zekit-c --package zekit-cli --target x86_64-pc-windows-msvc \
-    --target aarch64-apple-darwin 2>&1 | tee "$scratch/log"
-  sed -n '/^warning/p' "$scratch/log" | diff /dev/null -
+    --target aarch64-apple-darwin --target "$(rustc --print host-tuple)" 2>&1 | tee "$own/log"
+  sed -n '/^warning/p' "$own/log" | diff /dev/null -
+}
+
+suite_aarch64() {
+  programs cc aarch64-linux-gnu-gcc qemu-aarch64
+  installed
+  cc tests/bindings/reference.c -I"$prefix/include" -L"$prefix/lib" -lzekit -o "$own/reference"
+  LD_LIBRARY_PATH=$prefix/lib "$own/reference" >"$own/bits"
+  use_oldest_rust
+  scripts/test-aarch64.sh "$own/bits"
 }
 
 suite_rust() {
@@ -172,6 +197,7 @@ suite_rust() {
 
 suite_large() {
   local size
+  much_memory
   for size in 6 10; do
     (($(awk '/^MemAvailable/ { print $2 }' /proc/meminfo) >= size << 20)) ||
       skip "needs $size GiB of memory; any tests that need less passed"
@@ -212,8 +238,6 @@ suite_cuda() {
   grep '^cuda:' <<<"$devices" || skip "needs an NVIDIA GPU"
   ZEKIT_DEVICE=cuda cargo_test --test command
   ZEKIT_EXPECT_BACKEND=cuda cargo_test --test conformance
-  make --no-print-directory c-programs
-  "$CARGO_TARGET_DIR/c/run-c-programs.sh" cuda
   command -v compute-sanitizer >/dev/null || skip "passed, but compute-sanitizer is missing"
   # One test at a time: under racecheck, one that queues behind the others looks like a hang.
   for tool in memcheck initcheck racecheck synccheck; do
@@ -253,8 +277,6 @@ suite_catalog() {
   for module in "${files[@]}"; do
     "$ZEKIT_TOOLS/conda/bin/spirv-val" --target-env opencl2.2 "$module" || { echo "in $module" && false; }
   done
-  installed
-  diff -r spirv "$prefix/lib/spirv"
 }
 
 suite_inspect() {
@@ -292,6 +314,7 @@ suite_intel() {
 }
 
 suite_demo() {
+  released
   make --no-print-directory demo
   make --no-print-directory bench CFLAGS="-O2 -Wall -Wextra -Werror" \
     ARGS="first-result pso-small de-small callback snn-cuba snn-stdp --generations 3 --device cpu" >"$scratch/lines"
@@ -322,6 +345,7 @@ suite_symbols() {
   nm -D --defined-only -j "$prefix/lib/libzekit.so" | sort | diff -u "$scratch/declared" -
   readelf -d "$prefix/lib/libzekit.so" | sed -n 's/.*(NEEDED).*\[\(.*\)\]/\1/p' | tee "$scratch/needed"
   sed -E '/^(lib(c|m|dl|rt|pthread|util|gcc_s)\.so|ld-linux)/d' "$scratch/needed" | diff /dev/null -
+  diff -r spirv "$prefix/lib/spirv"
 }
 
 # run_c shared|static SOURCE… builds and runs each under ASan and UBSan.
@@ -355,9 +379,9 @@ suite_c() {
   run_c shared "${files[@]}"
 }
 
+# Both libraries have the same code. What linking can change is a process's start, threads, forks and exit.
 suite_c_static() {
-  find_files 'examples-c/*.c' 'tests/c/*.c' ':!tests/c/locale.c'
-  run_c static "${files[@]}"
+  run_c static examples-c/start.c tests/c/{{,runtime_}{exit,fork,threads},float_mode,logging}.c
 }
 
 suite_c_locale() {
@@ -368,7 +392,10 @@ suite_c_locale() {
 suite_c_drivers() {
   local program bin=$CARGO_TARGET_DIR/c
   tools conda
+  released
   make --no-print-directory c-programs
+  "$bin/example-devices" >"$own/devices"
+  if grep '^cuda:' "$own/devices"; then "$bin/run-c-programs.sh" cuda; fi
   with_pocl "$bin/run-c-programs.sh" opencl
   export ZEKIT_DEVICE=level-zero
   # The stand-in counts objects left at exit as leaks, so the tests that leave some are not for it.
@@ -407,6 +434,7 @@ suite_java() {
   for group in java java-17 java-libs clang conda; do tools "$group"; done
   german_locale
   packaged java
+  much_memory
   bindings/java/test.sh "$dist"/zekit-*[0-9].jar
 }
 
@@ -437,36 +465,70 @@ suite_docs() {
   with_pocl tests/docs/test.sh "$prefix" "$libraries" "$dist"
 }
 
+suite_one_release() {
+  installed
+  packaged
+  echo "Compiled for release a second time:"
+  find "$CARGO_TARGET_DIR/release/deps" -name 'libzekit*.rlib' -newer "$scratch/released" | diff /dev/null -
+}
+
 # --- Running them
 
-case ${1:-} in
-'') set -- "${usual[@]}" ;;
-all) set -- "${usual[@]}" intel ;;
-esac
-for name; do
-  declare -F "suite_${name//-/_}" >/dev/null ||
-    { echo "There is no suite \`$name\`. Choose from: ${usual[*]} intel" >&2 && exit 2; }
-done
-
-passed=0 failed=0 skipped=0 summary=()
-for name; do
-  echo "=== $name"
-  rm -f "$scratch/skipped"
-  start=$SECONDS reason=
+# Leaves the suite's row of the table in a folder of its own.
+run_suite() {
+  local own=$scratch/suites/$1 start=$SECONDS status verdict=passed reason=
+  mkdir -p "$own"
   # Not part of a condition, where bash would ignore `set -e`.
   (
     set -e
-    "suite_${name//-/_}"
+    "suite_${1//-/_}"
   )
   status=$?
   if ((status)); then
-    verdict=FAILED failed=$((failed + 1))
-  elif [[ -e $scratch/skipped ]]; then
-    verdict="not run" skipped=$((skipped + 1)) reason=$(<"$scratch/skipped")
-  else
-    verdict=passed passed=$((passed + 1))
+    verdict=FAILED
+  elif [[ -e $own/skipped ]]; then
+    verdict="not run" reason=$(<"$own/skipped")
   fi
-  summary+=("$(printf '%-14s %-8s %4d s  %s' "$name" "$verdict" $((SECONDS - start)) "$reason")")
+  printf '%-14s %-8s %4d s  %s\n' "$1" "$verdict" $((SECONDS - start)) "$reason" >"$own/row"
+}
+
+# Holds each suite's output back until it ends, so that the lanes' lines do not mix.
+run_lane() {
+  local name
+  for name; do
+    echo "--- $name has started"
+    { echo "=== $name"; run_suite "$name"; } >"$scratch/output-$name" 2>&1 </dev/null
+    flock "$scratch/printing" cat "$scratch/output-$name"
+  done
+}
+
+every=("${dev_lane[@]}" "${release_lane[@]}")
+case ${1:-} in
+'') mapfile -t every < <(printf '%s\n' "${every[@]}" | grep -vx intel) && set -- "${every[@]}" ;;
+all) set -- "${every[@]}" ;;
+esac
+dev=() release=()
+for name; do
+  declare -F "suite_${name//-/_}" >/dev/null ||
+    { echo "There is no suite \`$name\`. Choose from: ${every[*]}" >&2 && exit 2; }
+  if [[ " ${dev_lane[*]} " == *" $name "* ]]; then dev+=("$name"); else release+=("$name"); fi
 done
-printf '%s\n' "" "${summary[@]}" "$passed passed, $failed failed, $skipped skipped"
-((failed == 0))
+
+if ((${#dev[@]} && ${#release[@]})); then
+  # A pipeline, since in the background a suite would ignore Ctrl-C, and so would what it tests.
+  { run_lane "${dev[@]}" >&3 | run_lane "${release[@]}"; } 3>&1
+else
+  for name; do
+    echo "=== $name"
+    run_suite "$name"
+  done
+fi
+
+echo
+for name; do cat "$scratch/suites/$name/row"; done | awk -v suites=$# '
+  { print; count[$2]++ }
+  END {
+    failed = suites - count["passed"] - count["not"]
+    printf "%d passed, %d failed, %d skipped\n", count["passed"], failed, count["not"]
+    exit failed != 0
+  }'
