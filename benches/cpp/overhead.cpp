@@ -48,6 +48,14 @@ static void callback(const zekit::Device &cpu) {
         [&] { cpp.reset(), cpp.run(); });
 }
 
+static void network_step(const zekit::Device &cpu) {
+    zekit::Network network(cpu);
+    network.add_neurons("cells", 16, {.equations = "dv/dt = (1 - v)/10 : 1"});
+    compare(
+        "network-step", 1000, [&] { return zekit_network_step(network.get(), 1); },
+        [&] { network.step(); });
+}
+
 int main() {
     const zekit::Device cpu = zekit::Device::cpu(1);
     zekit::Kernel kernel("size n, f32 a, f32 x[n]", "x = a", cpu);
@@ -57,4 +65,5 @@ int main() {
     scan("scan-small", 16, 10000, cpu);
     scan("scan-large", 1 << 22, 1, cpu);
     callback(cpu);
+    network_step(cpu);
 }
