@@ -10,17 +10,6 @@
 #include <string.h>
 #include <zekit.h>
 
-// A library without networks leaves their line out.
-#pragma weak zekit_network_new
-#pragma weak zekit_network_set_option
-#pragma weak zekit_network_add_neurons
-#pragma weak zekit_network_set
-#pragma weak zekit_network_set_text
-#pragma weak zekit_network_connect
-#pragma weak zekit_network_run
-#pragma weak zekit_network_get
-#pragma weak zekit_network_free
-
 static void check(zekit_status status) {
     if (status == ZEKIT_OK) return;
     fprintf(stderr, "%s\n", zekit_last_error());
@@ -86,6 +75,6 @@ int main(void) {
     zekit_device *cpu;
     check(zekit_device_open("cpu", &cpu));
     minimize(cpu);
-    if (zekit_network_new) simulate(cpu);
+    simulate(cpu);
     check(zekit_device_free(cpu));
 }
