@@ -61,6 +61,31 @@
     <elf-symbol name='zekit_event_free' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_event_seconds' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_event_wait' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_fit_add_parameter' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_fit_cancel' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_fit_covariance' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_fit_errors' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_fit_flags' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_fit_free' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_fit_iterations' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_fit_new' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_fit_option_count' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_fit_option_info' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_fit_outcomes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_fit_parameters' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_fit_predict' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_fit_predictor' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_fit_residuals' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_fit_rss' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_fit_run' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_fit_set' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_fit_set_bounds' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_fit_set_data' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_fit_set_start' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_fit_set_text' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_fit_set_weights' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_fit_shape' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_fit_state' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_front_free' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_front_info' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_front_read' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -118,6 +143,35 @@
     <elf-symbol name='zekit_nearest_buffers' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_nearest_within' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_nearest_within_buffers' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_network_add_neurons' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_network_add_poisson' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_network_add_spike_list' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_network_cancel' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_network_clear_records' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_network_connect' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_network_connect_list' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_network_free' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_network_get' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_network_new' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_network_record' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_network_record_shape' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_network_restore' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_network_restore_file' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_network_run' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_network_samples' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_network_save' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_network_save_file' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_network_set' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_network_set_option' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_network_set_progress_callback' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_network_set_series' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_network_set_spikes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_network_set_text' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_network_shape' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_network_spikes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_network_state' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_network_step' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_network_synapses' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_non_dominated' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_non_dominated_buffers' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_optimizer_ask' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -223,11 +277,28 @@
     <elf-symbol name='zekit_workspace_set_recording' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-function-symbols>
   <elf-variable-symbols>
+    <elf-symbol name='zekit_fit_flag_values' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_fit_outcome_values' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_status_values' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-variable-symbols>
   <abi-instr address-size='64' path='zekit.c' language='LANG_C11'>
     <type-decl name='char' size-in-bits='8' id='a84c031d'/>
     <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
+    <enum-decl name='zekit_fit_flag' id='9e16e836'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='ZEKIT_FIT_DETERMINED' value='0'/>
+      <enumerator name='ZEKIT_FIT_UNDETERMINED' value='1'/>
+      <enumerator name='ZEKIT_FIT_AT_LOWER' value='2'/>
+      <enumerator name='ZEKIT_FIT_AT_UPPER' value='3'/>
+      <enumerator name='ZEKIT_FIT_FIXED' value='4'/>
+    </enum-decl>
+    <enum-decl name='zekit_fit_outcome' id='093ee178'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='ZEKIT_FIT_CONVERGED' value='0'/>
+      <enumerator name='ZEKIT_FIT_FLAGGED' value='1'/>
+      <enumerator name='ZEKIT_FIT_UNFINISHED' value='2'/>
+      <enumerator name='ZEKIT_FIT_FAILED' value='3'/>
+    </enum-decl>
     <enum-decl name='zekit_status' id='947456be'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='ZEKIT_OK' value='0'/>
@@ -249,6 +320,7 @@
       <enumerator name='ZEKIT_FILE_FAILED' value='16'/>
       <enumerator name='ZEKIT_INFEASIBLE' value='17'/>
       <enumerator name='ZEKIT_OBJECTIVE_FAILED' value='18'/>
+      <enumerator name='ZEKIT_NOT_CONVERGED' value='19'/>
     </enum-decl>
     <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
     <type-decl name='long int' size-in-bits='64' id='95e97e5f'/>
@@ -270,10 +342,15 @@
     <typedef-decl name='zekit_device' type-id='d1caa44f' id='c74d38d2'/>
     <typedef-decl name='zekit_device_callback' type-id='66b5ae0b' id='55d0f890'/>
     <typedef-decl name='zekit_event' type-id='7c99af1b' id='d8e5c9a0'/>
+    <typedef-decl name='zekit_fit' type-id='3fe690f0' id='59ef8647'/>
+    <typedef-decl name='zekit_fit_flag' type-id='3ff5601b' id='ccc35f0a'/>
+    <typedef-decl name='zekit_fit_outcome' type-id='3ff5601b' id='4b44158c'/>
     <typedef-decl name='zekit_front' type-id='3db2191c' id='626b592f'/>
     <typedef-decl name='zekit_kernel' type-id='35a687a4' id='9102340d'/>
     <typedef-decl name='zekit_log_callback' type-id='42ba92a3' id='640220f8'/>
     <typedef-decl name='zekit_module' type-id='e7bf7199' id='333b79d0'/>
+    <typedef-decl name='zekit_network' type-id='71bbfc01' id='5b8174fe'/>
+    <typedef-decl name='zekit_network_callback' type-id='2784b8d0' id='5b6c4c0c'/>
     <typedef-decl name='zekit_optimizer' type-id='db2be698' id='2245589f'/>
     <typedef-decl name='zekit_point_callback' type-id='8341d1b3' id='2403859c'/>
     <typedef-decl name='zekit_problem' type-id='70ea8f00' id='a3631ccf'/>
@@ -305,12 +382,16 @@
     <pointer-type-def type-id='b66002e2' size-in-bits='64' id='e12460d8'/>
     <qualified-type-def type-id='d8e5c9a0' const='yes' id='191ba7f0'/>
     <pointer-type-def type-id='191ba7f0' size-in-bits='64' id='60893c2e'/>
+    <qualified-type-def type-id='59ef8647' const='yes' id='c42036b7'/>
+    <pointer-type-def type-id='c42036b7' size-in-bits='64' id='5bb5f927'/>
     <qualified-type-def type-id='626b592f' const='yes' id='67b666bf'/>
     <pointer-type-def type-id='67b666bf' size-in-bits='64' id='d9237c8f'/>
     <qualified-type-def type-id='9102340d' const='yes' id='099369dd'/>
     <pointer-type-def type-id='099369dd' size-in-bits='64' id='0a0fcfd5'/>
     <qualified-type-def type-id='333b79d0' const='yes' id='63c6ef60'/>
     <pointer-type-def type-id='63c6ef60' size-in-bits='64' id='5c2ab17e'/>
+    <qualified-type-def type-id='5b8174fe' const='yes' id='4e66742e'/>
+    <pointer-type-def type-id='4e66742e' size-in-bits='64' id='6f48a24c'/>
     <qualified-type-def type-id='2245589f' const='yes' id='66850fef'/>
     <pointer-type-def type-id='66850fef' size-in-bits='64' id='2877d31f'/>
     <qualified-type-def type-id='a3631ccf' const='yes' id='e789261f'/>
@@ -325,6 +406,7 @@
     <pointer-type-def type-id='a1fd56c7' size-in-bits='64' id='8341d1b3'/>
     <pointer-type-def type-id='58c32488' size-in-bits='64' id='6df1f4b2'/>
     <pointer-type-def type-id='6c5cb6d9' size-in-bits='64' id='9202b34d'/>
+    <pointer-type-def type-id='870150e6' size-in-bits='64' id='2784b8d0'/>
     <pointer-type-def type-id='0cc8e27c' size-in-bits='64' id='b2389776'/>
     <pointer-type-def type-id='55843927' size-in-bits='64' id='66b5ae0b'/>
     <pointer-type-def type-id='8f92235e' size-in-bits='64' id='90421557'/>
@@ -344,12 +426,18 @@
     <pointer-type-def type-id='4cf21b07' size-in-bits='64' id='4e20c7d7'/>
     <pointer-type-def type-id='d8e5c9a0' size-in-bits='64' id='f3f2723b'/>
     <pointer-type-def type-id='f3f2723b' size-in-bits='64' id='17a990c3'/>
+    <pointer-type-def type-id='59ef8647' size-in-bits='64' id='5c2d1d26'/>
+    <pointer-type-def type-id='5c2d1d26' size-in-bits='64' id='2704b9e4'/>
+    <pointer-type-def type-id='ccc35f0a' size-in-bits='64' id='811fc177'/>
+    <pointer-type-def type-id='4b44158c' size-in-bits='64' id='c906b6eb'/>
     <pointer-type-def type-id='626b592f' size-in-bits='64' id='b91ca50a'/>
     <pointer-type-def type-id='b91ca50a' size-in-bits='64' id='8817f160'/>
     <pointer-type-def type-id='9102340d' size-in-bits='64' id='af5211b2'/>
     <pointer-type-def type-id='af5211b2' size-in-bits='64' id='9631b248'/>
     <pointer-type-def type-id='333b79d0' size-in-bits='64' id='4b284b51'/>
     <pointer-type-def type-id='4b284b51' size-in-bits='64' id='cb6ed2a1'/>
+    <pointer-type-def type-id='5b8174fe' size-in-bits='64' id='c9557089'/>
+    <pointer-type-def type-id='c9557089' size-in-bits='64' id='94805099'/>
     <pointer-type-def type-id='2245589f' size-in-bits='64' id='18c9770e'/>
     <pointer-type-def type-id='18c9770e' size-in-bits='64' id='29268dac'/>
     <pointer-type-def type-id='a3631ccf' size-in-bits='64' id='6a47a916'/>
@@ -368,9 +456,11 @@
     <class-decl name='zekit_checkpoint' is-struct='yes' visibility='default' is-declaration-only='yes' id='eaa87f2b'/>
     <class-decl name='zekit_device' is-struct='yes' visibility='default' is-declaration-only='yes' id='d1caa44f'/>
     <class-decl name='zekit_event' is-struct='yes' visibility='default' is-declaration-only='yes' id='7c99af1b'/>
+    <class-decl name='zekit_fit' is-struct='yes' visibility='default' is-declaration-only='yes' id='3fe690f0'/>
     <class-decl name='zekit_front' is-struct='yes' visibility='default' is-declaration-only='yes' id='3db2191c'/>
     <class-decl name='zekit_kernel' is-struct='yes' visibility='default' is-declaration-only='yes' id='35a687a4'/>
     <class-decl name='zekit_module' is-struct='yes' visibility='default' is-declaration-only='yes' id='e7bf7199'/>
+    <class-decl name='zekit_network' is-struct='yes' visibility='default' is-declaration-only='yes' id='71bbfc01'/>
     <class-decl name='zekit_optimizer' is-struct='yes' visibility='default' is-declaration-only='yes' id='db2be698'/>
     <class-decl name='zekit_problem' is-struct='yes' visibility='default' is-declaration-only='yes' id='70ea8f00'/>
     <class-decl name='zekit_queue' is-struct='yes' visibility='default' is-declaration-only='yes' id='0a5693ac'/>
@@ -379,6 +469,8 @@
     <class-decl name='zekit_workspace' is-struct='yes' visibility='default' is-declaration-only='yes' id='e13dc6e2'/>
     <type-decl name='void' id='48b5725f'/>
     <var-decl name='zekit_status_values' type-id='947456be' mangled-name='zekit_status_values' visibility='default' elf-symbol-id='zekit_status_values'/>
+    <var-decl name='zekit_fit_flag_values' type-id='9e16e836' mangled-name='zekit_fit_flag_values' visibility='default' elf-symbol-id='zekit_fit_flag_values'/>
+    <var-decl name='zekit_fit_outcome_values' type-id='093ee178' mangled-name='zekit_fit_outcome_values' visibility='default' elf-symbol-id='zekit_fit_outcome_values'/>
     <function-decl name='zekit_version' mangled-name='zekit_version' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_version'>
       <return type-id='80f4b756'/>
     </function-decl>
@@ -792,6 +884,164 @@
       <parameter type-id='4441fa5f'/>
       <parameter type-id='b59d7dce'/>
       <parameter type-id='4441fa5f'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_fit_new' mangled-name='zekit_fit_new' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_fit_new'>
+      <parameter type-id='e12460d8'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='2704b9e4'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_fit_add_parameter' mangled-name='zekit_fit_add_parameter' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_fit_add_parameter'>
+      <parameter type-id='5c2d1d26'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='a0eb0f08'/>
+      <parameter type-id='a0eb0f08'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_fit_set_bounds' mangled-name='zekit_fit_set_bounds' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_fit_set_bounds'>
+      <parameter type-id='5c2d1d26'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='a6370261'/>
+      <parameter type-id='a6370261'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_fit_set_start' mangled-name='zekit_fit_set_start' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_fit_set_start'>
+      <parameter type-id='5c2d1d26'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='a6370261'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_fit_set_data' mangled-name='zekit_fit_set_data' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_fit_set_data'>
+      <parameter type-id='5c2d1d26'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='a6370261'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_fit_set_weights' mangled-name='zekit_fit_set_weights' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_fit_set_weights'>
+      <parameter type-id='5c2d1d26'/>
+      <parameter type-id='a6370261'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_fit_set' mangled-name='zekit_fit_set' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_fit_set'>
+      <parameter type-id='5c2d1d26'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='a0eb0f08'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_fit_set_text' mangled-name='zekit_fit_set_text' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_fit_set_text'>
+      <parameter type-id='5c2d1d26'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_fit_option_count' mangled-name='zekit_fit_option_count' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_fit_option_count'>
+      <parameter type-id='78c01427'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_fit_option_info' mangled-name='zekit_fit_option_info' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_fit_option_info'>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='7d3cd834'/>
+      <parameter type-id='7d3cd834'/>
+      <parameter type-id='7d3cd834'/>
+      <parameter type-id='7d3cd834'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_fit_run' mangled-name='zekit_fit_run' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_fit_run'>
+      <parameter type-id='5c2d1d26'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_fit_cancel' mangled-name='zekit_fit_cancel' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_fit_cancel'>
+      <parameter type-id='5c2d1d26'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_fit_free' mangled-name='zekit_fit_free' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_fit_free'>
+      <parameter type-id='5c2d1d26'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_fit_shape' mangled-name='zekit_fit_shape' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_fit_shape'>
+      <parameter type-id='5bb5f927'/>
+      <parameter type-id='78c01427'/>
+      <parameter type-id='78c01427'/>
+      <parameter type-id='78c01427'/>
+      <parameter type-id='78c01427'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_fit_state' mangled-name='zekit_fit_state' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_fit_state'>
+      <parameter type-id='5bb5f927'/>
+      <parameter type-id='7d3cd834'/>
+      <parameter type-id='7d3cd834'/>
+      <parameter type-id='7408d286'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_fit_parameters' mangled-name='zekit_fit_parameters' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_fit_parameters'>
+      <parameter type-id='5bb5f927'/>
+      <parameter type-id='7408d286'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_fit_errors' mangled-name='zekit_fit_errors' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_fit_errors'>
+      <parameter type-id='5bb5f927'/>
+      <parameter type-id='7408d286'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_fit_covariance' mangled-name='zekit_fit_covariance' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_fit_covariance'>
+      <parameter type-id='5bb5f927'/>
+      <parameter type-id='7408d286'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_fit_flags' mangled-name='zekit_fit_flags' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_fit_flags'>
+      <parameter type-id='5bb5f927'/>
+      <parameter type-id='811fc177'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_fit_outcomes' mangled-name='zekit_fit_outcomes' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_fit_outcomes'>
+      <parameter type-id='5bb5f927'/>
+      <parameter type-id='c906b6eb'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_fit_iterations' mangled-name='zekit_fit_iterations' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_fit_iterations'>
+      <parameter type-id='5bb5f927'/>
+      <parameter type-id='90421557'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_fit_rss' mangled-name='zekit_fit_rss' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_fit_rss'>
+      <parameter type-id='5bb5f927'/>
+      <parameter type-id='7408d286'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_fit_residuals' mangled-name='zekit_fit_residuals' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_fit_residuals'>
+      <parameter type-id='5bb5f927'/>
+      <parameter type-id='7408d286'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_fit_predictor' mangled-name='zekit_fit_predictor' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_fit_predictor'>
+      <parameter type-id='5bb5f927'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='7d3cd834'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_fit_predict' mangled-name='zekit_fit_predict' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_fit_predict'>
+      <parameter type-id='5bb5f927'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='a6370261'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='7408d286'/>
       <parameter type-id='b59d7dce'/>
       <return type-id='4f604b1a'/>
     </function-decl>
@@ -1258,6 +1508,212 @@
       <parameter type-id='b59d7dce'/>
       <parameter type-id='a0eb0f08'/>
       <parameter type-id='9c313c2d'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_network_new' mangled-name='zekit_network_new' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_network_new'>
+      <parameter type-id='e12460d8'/>
+      <parameter type-id='94805099'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_network_set_option' mangled-name='zekit_network_set_option' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_network_set_option'>
+      <parameter type-id='c9557089'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_network_run' mangled-name='zekit_network_run' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_network_run'>
+      <parameter type-id='c9557089'/>
+      <parameter type-id='a0eb0f08'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_network_step' mangled-name='zekit_network_step' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_network_step'>
+      <parameter type-id='c9557089'/>
+      <parameter type-id='9c313c2d'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_network_set_progress_callback' mangled-name='zekit_network_set_progress_callback' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_network_set_progress_callback'>
+      <parameter type-id='c9557089'/>
+      <parameter type-id='5b6c4c0c'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_network_cancel' mangled-name='zekit_network_cancel' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_network_cancel'>
+      <parameter type-id='c9557089'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_network_state' mangled-name='zekit_network_state' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_network_state'>
+      <parameter type-id='6f48a24c'/>
+      <parameter type-id='5d6479ae'/>
+      <parameter type-id='7408d286'/>
+      <parameter type-id='7d3cd834'/>
+      <parameter type-id='7d3cd834'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_network_save' mangled-name='zekit_network_save' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_network_save'>
+      <parameter type-id='6f48a24c'/>
+      <parameter type-id='5152c3e3'/>
+      <parameter type-id='63e171df'/>
+      <parameter type-id='78c01427'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_network_save_file' mangled-name='zekit_network_save_file' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_network_save_file'>
+      <parameter type-id='6f48a24c'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_network_restore' mangled-name='zekit_network_restore' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_network_restore'>
+      <parameter type-id='c9557089'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_network_restore_file' mangled-name='zekit_network_restore_file' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_network_restore_file'>
+      <parameter type-id='c9557089'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_network_free' mangled-name='zekit_network_free' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_network_free'>
+      <parameter type-id='c9557089'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_network_add_neurons' mangled-name='zekit_network_add_neurons' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_network_add_neurons'>
+      <parameter type-id='c9557089'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_network_add_poisson' mangled-name='zekit_network_add_poisson' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_network_add_poisson'>
+      <parameter type-id='c9557089'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='a0eb0f08'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_network_add_spike_list' mangled-name='zekit_network_add_spike_list' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_network_add_spike_list'>
+      <parameter type-id='c9557089'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_network_set_spikes' mangled-name='zekit_network_set_spikes' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_network_set_spikes'>
+      <parameter type-id='c9557089'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='a6798dcc'/>
+      <parameter type-id='a6370261'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_network_connect' mangled-name='zekit_network_connect' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_network_connect'>
+      <parameter type-id='c9557089'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='a0eb0f08'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_network_connect_list' mangled-name='zekit_network_connect_list' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_network_connect_list'>
+      <parameter type-id='c9557089'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='a6798dcc'/>
+      <parameter type-id='a6798dcc'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_network_synapses' mangled-name='zekit_network_synapses' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_network_synapses'>
+      <parameter type-id='6f48a24c'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='90421557'/>
+      <parameter type-id='90421557'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_network_record' mangled-name='zekit_network_record' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_network_record'>
+      <parameter type-id='c9557089'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='9c313c2d'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_network_record_shape' mangled-name='zekit_network_record_shape' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_network_record_shape'>
+      <parameter type-id='6f48a24c'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='78c01427'/>
+      <parameter type-id='78c01427'/>
+      <parameter type-id='78c01427'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_network_spikes' mangled-name='zekit_network_spikes' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_network_spikes'>
+      <parameter type-id='6f48a24c'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='7408d286'/>
+      <parameter type-id='90421557'/>
+      <parameter type-id='90421557'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_network_samples' mangled-name='zekit_network_samples' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_network_samples'>
+      <parameter type-id='6f48a24c'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='7408d286'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='7408d286'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_network_clear_records' mangled-name='zekit_network_clear_records' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_network_clear_records'>
+      <parameter type-id='c9557089'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_network_shape' mangled-name='zekit_network_shape' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_network_shape'>
+      <parameter type-id='6f48a24c'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='78c01427'/>
+      <parameter type-id='78c01427'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_network_set' mangled-name='zekit_network_set' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_network_set'>
+      <parameter type-id='c9557089'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='a6370261'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_network_set_text' mangled-name='zekit_network_set_text' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_network_set_text'>
+      <parameter type-id='c9557089'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_network_set_series' mangled-name='zekit_network_set_series' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_network_set_series'>
+      <parameter type-id='c9557089'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='a6370261'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='a0eb0f08'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_network_get' mangled-name='zekit_network_get' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_network_get'>
+      <parameter type-id='6f48a24c'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='7408d286'/>
+      <parameter type-id='b59d7dce'/>
       <return type-id='4f604b1a'/>
     </function-decl>
     <function-decl name='zekit_problem_add_batch_objective' mangled-name='zekit_problem_add_batch_objective' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_problem_add_batch_objective'>
@@ -2051,6 +2507,12 @@
       <parameter type-id='b59d7dce'/>
       <parameter type-id='7408d286'/>
       <parameter type-id='b59d7dce'/>
+      <return type-id='3ff5601b'/>
+    </function-type>
+    <function-type size-in-bits='64' id='870150e6'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='c9557089'/>
+      <parameter type-id='a0eb0f08'/>
       <return type-id='3ff5601b'/>
     </function-type>
     <function-type size-in-bits='64' id='0cc8e27c'>
