@@ -87,7 +87,7 @@ TEST(a_networks_callback_moves_with_it_and_throws_as_itself) {
     CHECK(time == 2 && done == 1);
 
     network.on_progress([](Network &, double) { throw Oops{5}; });
-    CHECK(number_thrown_by([&] { network.run(1e12); }) == 5);
+    CHECK(number_thrown_by([&] { network.run(1e8); }) == 5);
     CHECK(number_thrown_by([&] { network.step(); }) == 5);
     network.on_progress({}).cancel();
     FAILS(ZEKIT_CANCELLED, "", network.step());
