@@ -18,7 +18,8 @@ conformance=$(
   cargo build --locked --target $target --package zekit --package zekit-c --lib --test conformance \
     --message-format json-render-diagnostics | sed -n 's/.*"executable":"\([^"]*\)".*/\1/p'
 )
-qemu-aarch64 "$conformance"
+mapfile -t slow < <(sed '/^#/d; s/^/--skip=/' tests/conformance/slow-under-qemu.txt)
+timeout 1200 qemu-aarch64 "$conformance" --exact "${slow[@]}"
 
 run_c() {
   echo "$1" >&2
@@ -29,5 +30,6 @@ run_c() {
 
 run_c tests/bindings/reference.c | diff -u "$bits" -
 for source in tests/c/*.c; do
-  [[ $source == */locale.c ]] || run_c "$source"
+  # qemu itself aborts when the child of a fork starts a thread.
+  if grep -q 'fork()\|setlocale' "$source"; then echo "$source is not run"; else run_c "$source"; fi
 done
