@@ -137,14 +137,23 @@ class Table {
     [[nodiscard]] std::size_t width() const noexcept {
         return width_;
     }
-    [[nodiscard]] std::span<double> flat() noexcept {
+    [[nodiscard]] std::span<double> flat() & noexcept {
         return numbers_;
     }
-    [[nodiscard]] std::span<const double> flat() const noexcept {
+    [[nodiscard]] std::span<const double> flat() const & noexcept {
         return numbers_;
     }
-    std::span<const double> operator[](std::size_t row) const {
+    std::span<const double> operator[](std::size_t row) const & {
         return flat().subspan(row * width_, width_);
+    }
+
+    // A span would outlive a temporary table in a range-for, so these give numbers of their own.
+    [[nodiscard]] std::vector<double> flat() && noexcept {
+        return count_ = 0, std::move(numbers_);
+    }
+    std::vector<double> operator[](std::size_t row) && {
+        const std::span numbers = (*this)[row];
+        return {numbers.begin(), numbers.end()};
     }
 
     /// Drops the rows from `count` on.

@@ -14,15 +14,11 @@ static Network leaky(int copies = 1) {
     return network;
 }
 
-static Doubles flat(const Table &table) {
-    return {table.flat().begin(), table.flat().end()};
-}
-
 TEST(each_copy_and_neuron_follows_its_own_value) {
     Network network = leaky(3);
     CHECK(!network.state().device && network.shape("cells").copies == 3);
-    CHECK(flat(network.set("cells.I", {1, 2}).get("cells.I")) == Doubles{1, 2, 1, 2, 1, 2});
-    CHECK(flat(network.set("cells.I", {1, 2, 3}, 3).get("cells.I")) == Doubles{1, 1, 2, 2, 3, 3});
+    CHECK(network.set("cells.I", {1, 2}).get("cells.I").flat() == Doubles{1, 2, 1, 2, 1, 2});
+    CHECK(network.set("cells.I", {1, 2, 3}, 3).get("cells.I").flat() == Doubles{1, 1, 2, 2, 3, 3});
     CHECK(network.set("cells.I", {0}).get("cells.I")[2][1] == 0);
     CHECK(network.set("cells.I", "10*copy + i").get("cells.I")[2][1] == 21);
 
@@ -36,6 +32,14 @@ TEST(each_copy_and_neuron_follows_its_own_value) {
     CHECK(near(values[1][1], 4 * (1 - std::exp(-1))));
     network.clear_records();
     CHECK(network.samples("cells[1:].v").times.empty());
+}
+
+TEST(a_loop_may_run_over_a_temporary_table) {
+    const Network network = leaky(3);
+    double sum = 0;
+    for (const double value : network.get("cells.I").flat()) sum += value;
+    for (const double value : network.get("cells.I")[1]) sum += value;
+    CHECK(sum == 8);
 }
 
 TEST(a_series_changes_a_parameter_in_time) {
@@ -54,7 +58,7 @@ TEST(spikes_cross_the_synapses_that_were_listed) {
     network.connect("all", "cells", "cells", {"probability", 1});
     network.set("links.w", {1, 2, 4}).record("input.spikes").run(3);
 
-    CHECK(flat(network.get("cells.v")) == Doubles{6, 0, 1});
+    CHECK(network.get("cells.v").flat() == Doubles{6, 0, 1});
     CHECK(network.synapses("links").sources == Words{1, 0, 1});
     CHECK(network.synapses("others").targets == Words{1, 2, 0, 2, 0, 1});
     CHECK(network.shape("all").size == 9);
@@ -73,7 +77,8 @@ TEST(a_network_goes_back_to_a_checkpoint) {
     network.restore(saved);
     other.restore_file(file);
     std::filesystem::remove(file);
-    CHECK(network.state().time == 5 && flat(other.get("cells.v")) == flat(network.get("cells.v")));
+    CHECK(network.state().time == 5 &&
+          other.get("cells.v").flat() == network.get("cells.v").flat());
     FAILS(ZEKIT_FILE_FAILED, "", other.restore_file(file));
 }
 
