@@ -22,7 +22,9 @@ cmp "a prefix/LICENSE" "$project/../../LICENSE"
 
 cmake -S "$project" -B found -DCMAKE_PREFIX_PATH="$PWD/a prefix" -DSTRICT_CHECKS=ON --log-level WARNING
 cmake --build found --parallel "$(nproc)" --target tests start reference reference-static
-LC_ALL=de_DE.UTF-8 timeout 300 found/tests ,
+# glibc's newlocale leaks its copy of LOCPATH.
+echo leak:__argz_add_sep >leaks
+LSAN_OPTIONS=suppressions=leaks:print_suppressions=0 LC_ALL=de_DE.UTF-8 timeout 300 found/tests ,
 # PoCL never frees its compiler.
 ASAN_OPTIONS=detect_leaks=0 ZEKIT_DEVICE=opencl timeout 300 found/tests
 found/reference >expected
