@@ -9,7 +9,7 @@ cd "$(dirname "$0")/../.."
 prefix=$1 libraries=$2
 export DIST=$3 CHECKOUT=$PWD ZEKIT_TOOLS=${ZEKIT_TOOLS:-$HOME/.cache/zekit/tools}
 shift 3
-(($#)) || set -- README.md docs/*.md
+(($#)) || set -- README.md docs/*.md bindings/*/README.md
 # This also makes the scratch folder.
 # shellcheck source=bindings/dotnet/common.sh
 source bindings/dotnet/common.sh
