@@ -24,6 +24,11 @@ jobs:
       - name: The tag is the version
         if: github.ref_type == 'tag'
         run: grep -Fx "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
+      - name: The jar has a group to be published under
+        if: github.ref_type == 'tag'
+        env:
+          MAVEN_GROUP: ${{ vars.MAVEN_GROUP }}
+        run: ': "${MAVEN_GROUP:?set this repository variable, as docs/releasing.md says}"'
 
   test:
     needs: version
@@ -110,10 +115,40 @@ jobs:
           name: dist
           path: dist
 
+  install:
+    needs: package
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [ubuntu-24.04, ubuntu-24.04-arm, windows-2022, macos-15, macos-15-intel]
+    runs-on: ${{ matrix.runner }}
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - uses: actions/setup-dotnet@v4
+        with:
+          dotnet-version: 8.0.x
+      - uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: "25"
+      - uses: actions/download-artifact@v4
+        with:
+          name: dist
+          path: dist
+      - uses: actions/download-artifact@v4
+        with:
+          name: built-linux-x64
+          path: linux
+      - run: packaging/try-packages.sh dist linux/bits-linux-x64.txt
+
   # A job for each registry, so that one that fails can be run again alone.
   publish:
     if: github.event_name == 'push'
-    needs: [test, package]
+    needs: [test, install]
     strategy:
       fail-fast: false
       matrix:
@@ -129,11 +164,11 @@ jobs:
       - if: matrix.registry == 'crates'
         env:
           CARGO_REGISTRY_TOKEN: ${{ secrets.CARGO_REGISTRY_TOKEN }}
-        run: cargo publish --workspace --locked
+        run: python3 packaging/publish_crates.py
       - if: matrix.registry == 'nuget'
         env:
           KEY: ${{ secrets.NUGET_API_KEY }}
-        run: dotnet nuget push dist/*.nupkg --api-key "$KEY" --source https://api.nuget.org/v3/index.json
+        run: dotnet nuget push dist/*.nupkg --skip-duplicate --api-key "$KEY" --source https://api.nuget.org/v3/index.json
       - if: matrix.registry == 'maven'
         env:
           SIGNING_KEY: ${{ secrets.MAVEN_SIGNING_KEY }}
@@ -147,7 +182,7 @@ jobs:
 
   pypi:
     if: github.event_name == 'push'
-    needs: [test, package]
+    needs: [test, install]
     runs-on: ubuntu-24.04
     environment: release
     permissions:
