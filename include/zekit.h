@@ -1364,6 +1364,16 @@ zekit_status zekit_kernel_parameter_info(const zekit_kernel *kernel,
                                          size_t *bytes);
 
 /**
+ * The type of a buffer parameter's elements, such as "f32", in a formula's kernel or the
+ * catalog's. It is NULL for any other parameter or kernel. A buffer is only bytes to zekit, so it
+ * is for the caller to compare the two. The parameter is `name`, or if that is NULL, `index`.
+ */
+zekit_status zekit_kernel_element_type(const zekit_kernel *kernel,
+                                       const char *name,
+                                       size_t index,
+                                       const char **element_type);
+
+/**
  * Passes a pointer to `offset` bytes past the buffer's start, which must be a multiple of the
  * device's "offset_alignment". The kernel keeps the buffer alive.
  */

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::arguments::{array, entry, put, text};
+use super::arguments::{array, entry, optional_text, put, text};
 use super::buffer::zekit_buffer;
 use super::context::Context;
 use super::device::zekit_device;
@@ -14,7 +14,7 @@ use super::handle::{self, Object};
 use super::program::{Destination, Program};
 use super::slot::{Given, Setting};
 use super::status::{Outcome, zekit_status};
-use super::texts::lasting;
+use super::texts::{lasting, lasting_or_null};
 use crate::Result;
 use crate::fork::Lock;
 use crate::runtime::{Argument, Event};
@@ -170,6 +170,26 @@ pub unsafe extern "C" fn zekit_kernel_parameter_info(
         put(name, program.texts.get_or_null(slot.parameter.name.as_deref()));
         put(kind, lasting(what));
         put(bytes, size as usize);
+        Ok(())
+    })
+}
+
+/// The type of a buffer parameter's elements, such as "f32", in a formula's kernel or the
+/// catalog's. It is NULL for any other parameter or kernel. A buffer is only bytes to zekit, so it
+/// is for the caller to compare the two. The parameter is `name`, or if that is NULL, `index`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn zekit_kernel_element_type(
+    kernel: *const zekit_kernel,
+    name: *const c_char,
+    index: usize,
+    element_type: *mut *const c_char,
+) -> zekit_status {
+    // SAFETY: the header's conventions.
+    guard(|| unsafe {
+        let program = &handle::get(kernel)?.program;
+        let index = optional_text("name", name)?.map_or(Ok(index), |it| program.index_of(it))?;
+        entry("parameter", &program.slots, index)?;
+        put(element_type, lasting_or_null(program.element_type(index)));
         Ok(())
     })
 }

@@ -115,6 +115,17 @@ impl Program {
         }
     }
 
+    /// The type of a buffer parameter's elements, unless the kernel is a module's.
+    pub fn element_type(&self, index: usize) -> Option<&'static str> {
+        if !matches!(self.slots.get(index)?.parameter.kind, ParameterKind::Buffer { .. }) {
+            return None;
+        }
+        match &self.code {
+            Code::Compiled(kernel, _) => Some(kernel.entry()?.arguments[index].element_type()),
+            Code::Formula(kernel) => Some(kernel.parameters()[index].type_name()),
+        }
+    }
+
     pub fn index_of(&self, name: &str) -> Result<usize> {
         let names = || self.slots.iter().map(|slot| slot.parameter.name.as_deref());
         names().position(|known| known == Some(name)).ok_or_else(|| {

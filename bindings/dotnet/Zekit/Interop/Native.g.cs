@@ -335,6 +335,9 @@ internal static unsafe partial class Native
     internal static partial ZekitStatus zekit_kernel_parameter_info(KernelHandle kernel, nint index, byte** name, byte** kind, nint* bytes);
 
     [LibraryImport(Library, StringMarshallingCustomType = typeof(TextMarshaller))]
+    internal static partial ZekitStatus zekit_kernel_element_type(KernelHandle kernel, string? name, nint index, byte** elementType);
+
+    [LibraryImport(Library, StringMarshallingCustomType = typeof(TextMarshaller))]
     internal static partial ZekitStatus zekit_kernel_set_buffer(KernelHandle kernel, string? name, BufferHandle buffer, nint offset);
 
     [LibraryImport(Library)]

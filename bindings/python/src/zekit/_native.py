@@ -558,6 +558,11 @@ def kernel_parameter_info(kernel_: Pointer, index_: int, name_: Pointer, kind_: 
     if status := _kernel_parameter_info(kernel_, unsigned("index", index_, 64), name_, kind_, bytes_):
         raise failure(status)
 
+_kernel_element_type = declare("zekit_kernel_element_type", _c.c_int32, _c.c_void_p, _c.c_char_p, _c.c_size_t, _c.c_void_p)
+def kernel_element_type(kernel_: Pointer, name_: str | None, index_: int, element_type_: Pointer, /) -> None:
+    if status := _kernel_element_type(kernel_, text("name", name_), unsigned("index", index_, 64), element_type_):
+        raise failure(status)
+
 _kernel_set_buffer = declare("zekit_kernel_set_buffer", _c.c_int32, _c.c_void_p, _c.c_char_p, _c.c_void_p, _c.c_size_t)
 def kernel_set_buffer(kernel_: Pointer, name_: str | None, buffer_: Pointer, offset_: int, /) -> None:
     if status := _kernel_set_buffer(kernel_, text("name", name_), buffer_, unsigned("offset", offset_, 64)):

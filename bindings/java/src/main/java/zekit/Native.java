@@ -1974,6 +1974,23 @@ final class Native {
         }
     }
 
+    static String zekit_kernel_element_type(Resource kernel, String name, long index) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, JAVA_LONG, ADDRESS);
+            static final MethodHandle CALL = link("zekit_kernel_element_type", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(kernel), frame.in(name),
+                    unsigned(index, "index"), frame.out(0)));
+            return frame.asText(0);
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(kernel);
+        }
+    }
+
     static void zekit_kernel_set_buffer(Resource kernel, String name, Resource buffer, long offset)
             {
         class Plain {
