@@ -234,3 +234,23 @@ def test_random_arrays():
     ):
         on_device = fill(1, 9, seed=3, out=zekit.Buffer(50, dtype))
         assert_array_equal(on_device, fill(1, 9, 50, seed=3, dtype=dtype))
+
+
+def test_an_out_that_overlaps_another_array_is_refused_before_any_is_written(place):
+    before = np.arange(12.0)[::-1]
+    whole = place(before.copy())
+    keys, values, astride, spare = whole[:4], whole[4:8], whole[7:11], whole[8:]
+    for out in (values, keys), (values, None), (None, keys), (astride, None), (spare, spare):
+        with pytest.raises(zekit.InvalidArgumentError, match="overlaps another"):
+            zekit.sort_pairs(keys, values, out=out)
+    x, v, masses = whole[:6].reshape(2, 3), whole[6:].reshape(2, 3), place(np.ones(2))
+    for m, out in (masses, (v, x)), (masses, (v, None)), (whole[6:8], (None, v)):
+        with pytest.raises(zekit.InvalidArgumentError, match="overlaps another"):
+            zekit.nbody.leapfrog(x, v, m, 0.1, out=out)
+    assert_array_equal(whole.read() if isinstance(whole, zekit.Buffer) else whole, before)
+
+
+def test_pairs_that_only_touch_are_sorted_in_place():
+    both = np.array([2.0, 1, 20, 10])
+    zekit.sort_pairs(both[:2], both[2:], out=(both[:2], both[2:]))
+    assert_array_equal(both, [1, 2, 10, 20])

@@ -164,7 +164,7 @@ def _order(descending: bool) -> str:
 @operation
 def sort(a: Any, /, *, descending: bool = False, out: Any = None, device: Where = None) -> Operand:
     """A sorted copy, with NaNs last. `out=a` sorts in place."""
-    keys = copied(_keys(a), device, out)
+    (keys,) = copied([_keys(a)], [out], device)
     arguments = type_name(keys.dtype), keys, keys.size, _order(descending)
     run(native.sort, native.sort_buffers, device, *arguments)
     return keys
@@ -202,7 +202,7 @@ def sort_pairs(
     keys, values = _keys(keys), elements(values, "the values")
     host.require_shape("the values", values.shape, keys.shape)
     values = beside(keys, values, values.dtype, "the values")
-    keys, values = copied(keys, device, out[0]), copied(values, device, out[1])
+    keys, values = copied([keys, values], out, device)
     arguments = type_name(keys.dtype), keys, type_name(values.dtype), values, keys.size
     run(native.sort_pairs, native.sort_pairs_buffers, device, *arguments, _order(descending))
     return keys, values

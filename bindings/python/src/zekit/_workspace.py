@@ -181,15 +181,42 @@ def result(first: Operand, shape: tuple[int, ...], dtype: DType, out: Any = None
     return array
 
 
-def copied(array: Operand, where: Where, out: Any = None) -> Operand:
-    """For an operation that works in place. `out` may be the array itself."""
-    target = result(array, array.shape, array.dtype, out)
+def copied(
+    arrays: Sequence[Operand], outs: Sequence[Any], where: Where, *others: Operand
+) -> list[Operand]:
+    """For an operation that works in place, and also reads `others`. An `out` may be its own array.
+
+    C refuses arrays that overlap, but sees them only after these copies have overwritten an input.
+    """
+    if len(outs) != len(arrays):
+        raise InvalidArgumentError(f"`out` must have {len(arrays)} arrays, not {len(outs)}")
+    targets = [result(it, it.shape, it.dtype, out) for it, out in zip(arrays, outs, strict=True)]
+    for at, target in enumerate(targets):
+        rest = *arrays[:at], *arrays[at + 1 :], *targets[at + 1 :], *others
+        if outs[at] is not None and any(_overlap(target, other) for other in rest):
+            raise InvalidArgumentError(f"`out[{at}]` overlaps another input or output")
+    for array, target in zip(arrays, targets, strict=True):
+        _copy(array, target, where)
+    return targets
+
+
+def _overlap(first: Operand, second: Operand) -> bool:
+    """Both are contiguous, and in one place."""
+    if not (isinstance(first, Buffer) and isinstance(second, Buffer)):
+        return np.may_share_memory(first, second)
+    (start, offset), (other_start, other_offset) = first.native_handle, second.native_handle
+    # Elsewhere a handle is no address, so two that differ say nothing by their distance.
+    if start != other_start and first.device.backend not in ("cpu", "cuda", "level-zero"):
+        return False
+    return -second.nbytes < (other_start + other_offset) - (start + offset) < first.nbytes
+
+
+def _copy(array: Operand, target: Operand, where: Where) -> None:
     if not (isinstance(array, Buffer) and isinstance(target, Buffer)):
         np.copyto(cast(Array, target), array)
     elif array.native_handle != target.native_handle:
         destination = workspace_of(where).destination
         (destination.copy if destination else Buffer.copy_to)(array, target)
-    return target
 
 
 def fetched(array: Operand, where: Where) -> Array:

@@ -111,7 +111,7 @@ def leapfrog(
     """The positions and velocities after kick-drift-kick steps. `out` may be the inputs."""
     positions, masses = _bodies(positions, masses, law)
     velocities = _each(positions, velocities, positions.shape, "the velocities")
-    moved = copied(positions, device, out[0]), copied(velocities, device, out[1])
+    moved = copied([positions, velocities], out, device, masses)
     arguments = *_force(positions, law, constant, softening), *moved, masses, len(masses), float(dt)
     most = max(_PAIRS_IN_A_CALL // (len(masses) ** 2 + _PAIRS_IN_AN_EMPTY_STEP), _LEAST_STEPS)
     for left in range(index(steps), 0, -most) or [steps]:
@@ -122,4 +122,4 @@ def leapfrog(
             *arguments,
             min(left, most),
         )
-    return moved
+    return moved[0], moved[1]
