@@ -49,7 +49,8 @@ class Kernel : public Handle<zekit_kernel, zekit_kernel_free> {
         return detail::make<Kernel>(zekit_kernel_clone, get());
     }
 
-    /// An argument is a Buffer, a Slice, a number, Local or Bytes.
+    /// An argument is a Buffer, a Slice, a number, Local or Bytes. A buffer of numbers must have
+    /// the type that a formula or the catalog declares; bytes and structures are not checked.
     template <class Argument> Kernel &set(const Text &name, const Argument &argument) {
         return pass(static_cast<const char *>(name), argument);
     }
@@ -112,7 +113,22 @@ class Kernel : public Handle<zekit_kernel, zekit_kernel_free> {
         return *this;
     }
 
+    template <class T> void require_elements(const char *name, std::size_t index = 0) const {
+        const char *wanted, *given = "another type";
+        check(zekit_kernel_element_type(get(), name, index, &wanted));
+        if constexpr (Element<T>) given = type_name<T>;
+        if (!wanted || std::string_view(wanted) == given) return;
+        detail::refuse(
+            (name ? '`' + std::string(name) + '`' : "argument " + std::to_string(index)) +
+            " must hold " + wanted + ", not " + given);
+    }
+    template <class T> void require_elements(std::size_t index) const {
+        require_elements<T>(nullptr, index);
+    }
+
     template <class Key, DeviceArray A> Kernel &pass(Key key, const A &array) {
+        using T = ValueOf<const A>;
+        if constexpr (std::is_arithmetic_v<T> && sizeof(T) > 1) require_elements<T>(key);
         const auto slice = array.slice();
         return call(key, zekit_kernel_set_buffer, zekit_kernel_set_buffer_at, slice.get(),
                     slice.offset_bytes());

@@ -20,6 +20,20 @@ static Kernel axpy() {
     return {"size n, f32 a, f32 x[n], f32 y[n]", "y = a*x + y"};
 }
 
+TEST(a_buffer_of_another_type_than_its_parameter_is_refused) {
+    const Buffer<double> doubles(4);
+    INVALID("`x` must hold f32, not f64", axpy().set("x", doubles));
+    INVALID("argument 2 must hold f32, not f64", axpy().set_all(4, 1.0, doubles.slice()));
+    INVALID("f32, not another type", axpy().set("x", Buffer<short>(4)));
+    INVALID("f32, not i32", catalog::load("fitness_eval").set(0, Buffer<int>(4)));
+    INVALID("not a buffer", axpy().set("a", doubles));
+    Buffer<std::array<float, 2>> pairs(1);
+    pairs.fill({1, 2});
+    Buffer<float> y(2);
+    axpy().set("x", Buffer<std::byte>(8)).set_all(2, 3.0, pairs, y).run();
+    CHECK(y.read() == Floats{3, 6});
+}
+
 TEST(devices_are_listed_and_described) {
     CHECK(version().starts_with(std::to_string(ZEKIT_MAJOR) + '.'));
     CHECK(std::ranges::count(devices(), "cpu:0", &DeviceInfo::selector) == 1 &&

@@ -13,6 +13,18 @@ internal static class RuntimeTests
     public static void TheAssemblyCanShareAFolderWithTheLibraryOnWindows() =>
         True(!Path.GetFileName(typeof(Device).Assembly.Location).Equals("zekit.dll", StringComparison.OrdinalIgnoreCase));
 
+    public static void RefusesABufferOfAnotherTypeThanItsParameter()
+    {
+        using Kernel axpy = Axpy(Cpu), sphere = new FitnessKernel(Cpu);
+        Throws<ArgumentException>(() => axpy.Set("x", Zeros<double>(4)), "`x` must hold f32, not f64");
+        Throws<ArgumentException>(() => axpy.Set(3, Zeros<Half>(4)), "argument 3 must hold f32, not Half");
+        Throws<ArgumentException>(() => sphere.Set(0, Zeros<int>(4)), "f32, not i32");
+        DeviceBuffer<float> y = Zeros<float>(2);
+        axpy.Set("x", Zeros<byte>(8)).Set("x", Slice(new System.Numerics.Vector2(1, 2)));
+        axpy.Set("n", 2).Set("a", 3.0).Set("y", y).Run();
+        Same([3f, 6f], y.ToArray());
+    }
+
     public static void DescribesTheLibraryAndItsDevices()
     {
         Equal(typeof(Device).Assembly.GetName().Version!.ToString(3), ZekitLibrary.Version);

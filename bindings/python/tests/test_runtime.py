@@ -198,3 +198,17 @@ def test_the_log_reaches_logging(caplog):
     (record,) = caplog.records
     assert record.name.startswith("zekit") and record.levelno == logging.ERROR
     assert "100%s" in record.getMessage()
+
+
+def test_a_buffer_of_another_type_than_its_parameter_is_refused():
+    formula = zekit.Kernel("size n, u32 k[n], f32 x[n]", "x = k")
+    for kernel, key in (
+        (formula, "x"),
+        (formula.clone(), 2),
+        (zekit.Kernel.from_catalog("fitness_eval"), "points"),
+    ):
+        kernel[key] = zekit.Buffer(4, np.float32)
+        with pytest.raises(TypeError, match="must hold float32, not float64"):
+            kernel[key] = zekit.Buffer(4, np.float64)
+    with pytest.raises(TypeError, match="`k` must hold uint32, not int32"):
+        formula["k"] = zekit.Buffer(4, np.int32)

@@ -19,14 +19,17 @@ internal static unsafe class Names
     public static TEnum? ParseOptional<TEnum>(byte* name) where TEnum : struct, Enum =>
         name is null ? null : Parse<TEnum>(name);
 
-    public static string Element<T>() =>
+    public static string Element<T>() => OptionalElement<T>()
+        ?? throw new NotSupportedException($"An element is a float, double, int, uint, long or ulong, not {typeof(T)}.");
+
+    public static string? OptionalElement<T>() =>
         typeof(T) == typeof(float) ? "f32"
         : typeof(T) == typeof(double) ? "f64"
         : typeof(T) == typeof(int) ? "i32"
         : typeof(T) == typeof(uint) ? "u32"
         : typeof(T) == typeof(long) ? "i64"
         : typeof(T) == typeof(ulong) ? "u64"
-        : throw new NotSupportedException($"An element is a float, double, int, uint, long or ulong, not {typeof(T)}.");
+        : null;
 
     /// <summary>For values that are moved or compared with 0, where only the size matters.</summary>
     public static string Bits<T>() where T : unmanaged => sizeof(T) switch

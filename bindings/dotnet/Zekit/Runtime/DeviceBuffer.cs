@@ -28,6 +28,9 @@ public abstract unsafe class DeviceBuffer : NativeObject
     internal nint Offset { get; }
 
     internal nint ByteCount { get; }
+
+    /// <summary>Null for bytes and structures, which may hold anything.</summary>
+    internal abstract string? NumberType { get; }
 }
 
 /// <summary>
@@ -43,6 +46,9 @@ public unsafe class DeviceBuffer<T> : DeviceBuffer where T : unmanaged
 
     private DeviceBuffer(DeviceBuffer whole, nint offset, long length)
         : base(whole.Handle, offset, length, sizeof(T), ownsHandle: false) => _whole = whole;
+
+    internal override string? NumberType => Names.OptionalElement<T>()
+        ?? (sizeof(T) > 1 && (typeof(T).IsPrimitive || typeof(T) == typeof(Half)) ? typeof(T).Name : null);
 
     internal override BufferHandle Handle
     {

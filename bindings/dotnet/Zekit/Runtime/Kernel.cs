@@ -69,13 +69,16 @@ public unsafe class Kernel : NativeObject
     /// <summary>The same code, with a copy of the arguments. Nothing is compiled.</summary>
     public Kernel Clone() => new(Made(zekit_kernel_clone(Handle, out var clone), clone));
 
-    /// <summary>Passes a buffer, which the kernel keeps alive. A slice passes everything from its start on.</summary>
+    /// <summary>
+    /// Passes a buffer, which the kernel keeps alive. A slice passes everything from its start on. Numbers must have
+    /// the type that a formula or the catalog declares; bytes and structures are not checked.
+    /// </summary>
     public Kernel Set(string name, DeviceBuffer buffer) =>
-        Then(zekit_kernel_set_buffer(Handle, name, HandleOf(buffer), buffer.Offset));
+        Then(zekit_kernel_set_buffer(Handle, name, Checked(buffer, name, 0), buffer.Offset));
 
     /// <inheritdoc cref="Set(string, DeviceBuffer)"/>
     public Kernel Set(int index, DeviceBuffer buffer) =>
-        Then(zekit_kernel_set_buffer_at(Handle, Size(index), HandleOf(buffer), buffer.Offset));
+        Then(zekit_kernel_set_buffer_at(Handle, Size(index), Checked(buffer, null, index), buffer.Offset));
 
     /// <summary>Passes an integer of the parameter's size. One that does not fit is refused.</summary>
     public Kernel Set(string name, long value) => Then(zekit_kernel_set_integer(Handle, name, value));
@@ -130,9 +133,17 @@ public unsafe class Kernel : NativeObject
         return kernel.Handle;
     }
 
-    private static BufferHandle HandleOf(DeviceBuffer buffer)
+    private BufferHandle Checked(DeviceBuffer buffer, string? name, int index)
     {
         ArgumentNullException.ThrowIfNull(buffer);
+        byte* wanted;
+        Check(zekit_kernel_element_type(Handle, name, index, &wanted));
+        if (wanted is not null && buffer.NumberType is string given
+            && !System.Text.Ascii.Equals(MemoryMarshal.CreateReadOnlySpanFromNullTerminated(wanted), given))
+        {
+            string label = name is null ? $"argument {index}" : $"`{name}`";
+            throw new ArgumentException($"{label} must hold {Text(wanted)}, not {given}", nameof(buffer));
+        }
         return buffer.Handle;
     }
 

@@ -1,7 +1,6 @@
 """Kernels: from a formula, the catalog or a module."""
 
 import os
-import re
 from collections.abc import Mapping, Sequence
 from ctypes import c_char_p, c_size_t, c_uint32
 from functools import cache
@@ -95,8 +94,7 @@ class Kernel(Handle):
     def __init__(self, parameters: str, formula: str, *, device: DeviceLike = None) -> None:
         device = opened(device)
         self._open(native.kernel_free, native.kernel_compile, device._handle, parameters, formula)
-        declared = re.findall(r"\b([fiu](?:32|64))\s+(\w+)\s*\[", parameters)
-        self._describe(device, {name: host.TYPES[element] for element, name in declared})
+        self._describe(device)
 
     @classmethod
     def from_catalog(
@@ -109,28 +107,28 @@ class Kernel(Handle):
         else:
             arguments = device._handle, name, os.fspath(path)
             kernel = cls._made(native.kernel_free, native.catalog_load_file, *arguments)
-        layouts = {argument.name: argument.layout for argument in _catalog()[name].arguments}
-        types = {name: host.TYPES.get(layout.partition("[")[0]) for name, layout in layouts.items()}
-        return kernel._describe(device, types)
+        return kernel._describe(device)
 
-    def _describe(self, device: Device, types: Mapping[str, DType | None]) -> Self:
-        """`types` are those of its buffers' elements, which C cannot check."""
+    def _describe(self, device: Device) -> Self:
         kinds = c_char_p, c_char_p, c_size_t
-        self.device, self._types = device, types
+        self.device = device
         self.parameters = tuple(
             Parameter(*outputs(kinds, native.kernel_parameter_info, self._handle, number))
             for number in range(size_of(native.kernel_parameter_count, self._handle))
         )
         self._slots: dict[str | int | None, tuple[int, Parameter]] = {}
+        self._types: dict[int, DType | None] = {}
         for number, parameter in enumerate(self.parameters):
             self._slots[number] = self._slots[parameter.name] = number, parameter
+            (element,) = texts(1, native.kernel_element_type, self._handle, None, number)
+            self._types[number] = host.TYPES.get(element)
         self._memories: dict[int, Memory] = {}
         return self
 
     def clone(self) -> Self:
         """The same code, with a copy of the arguments. Nothing is compiled."""
         clone = self._made(native.kernel_free, native.kernel_clone, self._handle)
-        clone._describe(self.device, self._types)._memories.update(self._memories)
+        clone._describe(self.device)._memories.update(self._memories)
         return clone
 
     def set(self, /, *arguments: Any, **named: Any) -> Self:
@@ -183,7 +181,7 @@ class Kernel(Handle):
     def _set_buffer(
         self, setter: Function, key: str | int, number: int, parameter: Parameter, buffer: Buffer
     ) -> None:
-        dtype = self._types.get(parameter.name or "")
+        dtype = self._types.get(number)
         if dtype is not None and buffer._dtype != dtype:
             raise TypeError(f"`{parameter.name}` must hold {dtype}, not {buffer.dtype}")
         memory = buffer._writable if parameter.kind == "buffer" else buffer._memory
@@ -281,7 +279,7 @@ class Module(Handle):
     def kernel(self, name: str) -> Kernel:
         """One of its kernels, which needs `set_grid` as well as its arguments."""
         kernel = Kernel._made(native.kernel_free, native.module_kernel, self._handle, name)
-        return kernel._describe(self.device, {})
+        return kernel._describe(self.device)
 
     def native_binary(self) -> bytes:
         """Its machine code, which builds much faster on the same kind of device."""

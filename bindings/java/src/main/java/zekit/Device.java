@@ -2,6 +2,7 @@ package zekit;
 
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -123,13 +124,14 @@ public final class Device extends Resource {
 
     /** Makes a buffer of zeros. */
     public DeviceBuffer allocate(long bytes, Placement placement) {
-        return new DeviceBuffer(Native.zekit_buffer_new(this, bytes, Convert.text(placement)));
+        return allocate(ValueLayout.JAVA_BYTE, Check.unsigned(bytes, "bytes"), placement);
     }
 
     /** Makes a buffer of zeros, with room for that many of a layout such as {@code JAVA_FLOAT}. */
     public DeviceBuffer allocate(MemoryLayout element, long count, Placement placement) {
-        return allocate(
-                Math.multiplyExact(element.byteSize(), Check.unsigned(count, "count")), placement);
+        long bytes = Math.multiplyExact(element.byteSize(), Check.unsigned(count, "count"));
+        long handle = Native.zekit_buffer_new(this, bytes, Convert.text(placement));
+        return new DeviceBuffer(handle, element);
     }
 
     /**

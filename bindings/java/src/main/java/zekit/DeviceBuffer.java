@@ -1,7 +1,9 @@
 package zekit;
 
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -16,12 +18,18 @@ public final class DeviceBuffer extends Resource {
     /** C does not say when it is done with wrapped memory, so the collector must never free it. */
     private static final Set<MemorySegment.Scope> WRAPPED = ConcurrentHashMap.newKeySet();
 
-    DeviceBuffer(long handle) {
+    /** Such as {@code float.class}; or null for bytes and structures, which may hold anything. */
+    final Class<?> numberType;
+
+    DeviceBuffer(long handle, MemoryLayout element) {
         super(handle, Native::zekit_buffer_free);
+        boolean isNumber = element instanceof ValueLayout && element.byteSize() > 1;
+        numberType = isNumber ? ((ValueLayout) element).carrier() : null;
     }
 
     private DeviceBuffer(MemorySegment borrowed) {
         super(borrowed.address());
+        numberType = null;
     }
 
     static DeviceBuffer borrow(long handle) {
@@ -30,7 +38,8 @@ public final class DeviceBuffer extends Resource {
 
     static DeviceBuffer wrap(Device device, MemorySegment memory) {
         Check.writable(Check.offHeap(memory, "memory"), "memory");
-        var buffer = new DeviceBuffer(Native.zekit_buffer_wrap(device, memory, memory.byteSize()));
+        long handle = Native.zekit_buffer_wrap(device, memory, memory.byteSize());
+        var buffer = new DeviceBuffer(handle, ValueLayout.JAVA_BYTE);
         WRAPPED.removeIf(scope -> !scope.isAlive());
         WRAPPED.add(memory.scope());
         return buffer;

@@ -52,7 +52,10 @@ public final class Kernel extends Resource {
         }
     }
 
-    /** Passes a buffer, which the kernel keeps alive. */
+    /**
+     * Passes a buffer, which the kernel keeps alive. One allocated with a layout such as {@code
+     * JAVA_FLOAT} must have the type that a formula or the catalog declares.
+     */
     public Kernel set(String name, DeviceBuffer buffer) {
         return set(name, buffer, 0);
     }
@@ -63,13 +66,29 @@ public final class Kernel extends Resource {
 
     /** Passes a buffer from an offset in bytes, a multiple of the device's "offset_alignment". */
     public Kernel set(String name, DeviceBuffer buffer, long offset) {
+        requireElements(name, 0, buffer);
         Native.zekit_kernel_set_buffer(this, name, buffer, offset);
         return this;
     }
 
     public Kernel set(int index, DeviceBuffer buffer, long offset) {
+        requireElements(null, index, buffer);
         Native.zekit_kernel_set_buffer_at(this, index, buffer, offset);
         return this;
+    }
+
+    private void requireElements(String name, int index, DeviceBuffer buffer) {
+        if (buffer == null || buffer.numberType == null) {
+            return;
+        }
+        String wanted = Native.zekit_kernel_element_type(this, name, index);
+        if (wanted != null
+                && Convert.choice(ElementType.class, wanted).layout().carrier()
+                        != buffer.numberType) {
+            String label = name == null ? "argument " + index : "`" + name + "`";
+            throw new IllegalArgumentException(
+                    label + " must hold " + wanted + ", not " + buffer.numberType);
+        }
     }
 
     /** Passes an integer of whichever size the parameter is. One that does not fit is refused. */

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
@@ -135,5 +136,18 @@ class RuntimeTest {
                                 "spirv",
                                 new byte[20],
                                 BuildOptions.NONE.withFlags("-w").withConstant(1, 2f)));
+    }
+
+    @Test
+    void refusesABufferOfAnotherTypeThanItsParameter() {
+        Kernel kernel = cpu.compile("size n, u32 k[n], f32 x[n]", "x = k");
+        var doubles = cpu.allocate(JAVA_DOUBLE, 2, Placement.DEVICE);
+        var ints = cpu.allocate(JAVA_INT, 2, Placement.DEVICE).write(new int[] {3, 4});
+        var refusal = assertThrows(IllegalArgumentException.class, () -> kernel.set("x", doubles));
+        assertEquals("`x` must hold f32, not double", refusal.getMessage());
+        assertThrows(IllegalArgumentException.class, () -> kernel.set(2, ints));
+        var bytes = cpu.allocate(8, Placement.DEVICE);
+        kernel.set("n", 2).set("k", ints).set("x", bytes).run();
+        assertArrayEquals(new float[] {3, 4}, bytes.read(new float[2]));
     }
 }
