@@ -36,7 +36,7 @@ pub const OPTIONS: &[OptionInfo] = &[
     OptionInfo {
         name: "attempts",
         description: "Descents in the search of each set. `auto` is 1,024 to 4,096 until the best \
-                      is found several times, or in a batch 8 to 128.",
+                      is found several times, or in a batch 8 to 512.",
         default: "auto",
         kind: OptionKind::Whole(1, 1 << 24),
     },

@@ -14,6 +14,8 @@ const SAMPLES: [u32; 4] = [64, 4, 32, 1];
 pub(super) const ATTEMPT_LIMIT: u32 = 40;
 /// An attempt has only to tell one minimum from another.
 pub(super) const ATTEMPT_TOLERANCE: f64 = 1e-6;
+/// A best minimum that was found this often is unlikely to have a better one beside it.
+pub(super) const CONFIRMATIONS: usize = 6;
 
 /// The share of samples on a log scale in a range of one sign, and in one that reaches zero.
 const LOGARITHMIC: [f64; 2] = [0.75, 0.35];
@@ -65,19 +67,31 @@ pub(super) fn points(job: &Job, random: &mut Random, count: usize) -> Result<Vec
 }
 
 /// The search that every set of a batch gets: a launch for each attempt, and the points they share.
+/// Unless told how many to make, a set goes on until a third of its attempts agree on its best.
 pub(super) fn for_batch(job: &Job) -> Result<(Vec<Words>, Vec<f64>)> {
-    let attempts = batch_attempts(job);
+    let least = batch_attempts(job);
+    let attempts = job.settings.whole("attempts").map_or((4 * least).max(128), |_| least);
     let counts = job.is_started.then_some(0).into_iter().chain((0..attempts).map(count));
     let (mut launches, mut first_sample) = (platform::filled(attempts + 1, Words::default)?, 0);
     launches.clear();
     for samples in counts {
         let (limit, has_results) = (ATTEMPT_LIMIT, !launches.is_empty());
-        launches.push(Words { limit, first_sample, samples, has_results, ..Words::default() });
+        let made = launches.len() + 1;
+        let enough = if made < least { made + 1 } else { CONFIRMATIONS.max(made / 3) } as u32;
+        launches.push(Words {
+            limit,
+            first_sample,
+            samples,
+            has_results,
+            enough,
+            ..Words::default()
+        });
         first_sample += samples;
     }
     Ok((launches, points(job, &mut random(job, 0), first_sample as usize)?))
 }
 
+/// How many attempts every set of a batch makes.
 pub(super) fn batch_attempts(job: &Job) -> usize {
     let usual = (8 * job.sampled.len().pow(2)).min(128);
     job.settings.whole("attempts").filter(|_| usual > 0).map_or(usual, |attempts| attempts as usize)

@@ -7,7 +7,7 @@ use zekit_kernels::fit::Numbers;
 use zekit_kernels::fit::sets::{self, Layout, Shape, Stage, Words};
 
 use super::job::Job;
-use super::sample::{self, ATTEMPT_LIMIT, ATTEMPT_TOLERANCE};
+use super::sample::{self, ATTEMPT_LIMIT, ATTEMPT_TOLERANCE, CONFIRMATIONS};
 use crate::{Result, platform};
 
 /// Attempts that run in lockstep.
@@ -15,12 +15,10 @@ const GROUP: usize = 64;
 /// Attempts between two looks at whether to stop, and the most that there are unless told.
 const WAVE: usize = 1024;
 const MOST_ATTEMPTS: usize = 4096;
-/// A best minimum that was found this often is unlikely to have a better one beside it.
-const CONFIRMATIONS: usize = 6;
 /// Costs that are within this share of each other are of one minimum.
 const ALIKE: f64 = 1e-4;
 /// How many minima go on to be refined with every row.
-const CANDIDATES: usize = 4;
+pub(super) const CANDIDATES: usize = 4;
 
 struct Minimum {
     point: Vec<f64>,
@@ -78,7 +76,7 @@ pub(super) fn candidates(
             attempt(runner, group, results).unwrap_or_else(|error| _ = failure.set(error));
         });
         failure.into_inner().map_or_else(|| job.canceller.check(), Err)?;
-        results.chunks(width).for_each(|result| note(&mut minima, result));
+        results.chunks(width).for_each(|result| note(&mut minima, &result[..=job.model.free]));
         if wanted.is_none() && minima.first().is_some_and(|best| best.count >= CONFIRMATIONS) {
             break;
         }
@@ -104,7 +102,7 @@ fn note(minima: &mut Vec<Minimum>, result: &[f64]) {
 
 /// The cells of the rows that the search sees, column by column: a random one from each of equal
 /// runs of those that have weight. Even steps could beat with a period in the data.
-fn some_rows(job: &Job, cells: &[&[f64]]) -> Result<Vec<f64>> {
+pub(super) fn some_rows(job: &Job, cells: &[&[f64]]) -> Result<Vec<f64>> {
     let counts = |row: &usize| cells.get(job.model.columns).is_none_or(|roots| roots[*row] > 0.0);
     let (total, mut rows) = ((0..job.rows).filter(counts).count(), (0..job.rows).filter(counts));
     let kept = total.min(job.settings.whole("search_rows").expect("it is a number") as usize);

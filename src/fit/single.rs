@@ -6,7 +6,7 @@ use zekit_kernels::fit::{Descent, Ending, Numbers, Rules, Sums, TOTALS, summariz
 use super::job::Job;
 use super::sweep::{self, Sweep};
 use super::wide::Wide;
-use super::{search, triangle};
+use super::{sample, search, triangle};
 use crate::{Error, Result, platform};
 
 /// A loss's scale, over the median size of the residuals. For normal noise it is 1.35 deviations.
@@ -14,6 +14,10 @@ const SCALE_OVER_MEDIAN: f64 = 2.0;
 /// That scale has settled when a fit changes it by less than this share.
 const SETTLED: f64 = 1e-3;
 const MOST_RESCALINGS: usize = 30;
+/// The kernels cannot tell a linear term from the others if only this share of it is its own.
+const BLURRED: f64 = 1e-13;
+/// Points that are then sampled here.
+const WIDE_SAMPLES: usize = 2048;
 
 pub(super) struct Single<'a> {
     job: &'a Job,
@@ -69,7 +73,7 @@ impl<'a> Single<'a> {
 
     /// The set's record, at the minimum nearest to `start`.
     pub fn refine(self, start: &[f64]) -> Result<Vec<f64>> {
-        self.record(&self.descend(start)?)
+        self.record(&self.widely_searched(self.descend(start)?)?)
     }
 
     fn best(&self, start: &[f64]) -> Result<Finish> {
@@ -77,8 +81,12 @@ impl<'a> Single<'a> {
         if self.job.is_started || starts.is_empty() {
             starts.insert(0, start.to_vec());
         }
-        let mut best = self.descend(&starts[0])?;
-        for start in &starts[1..] {
+        self.widely_searched(self.improved(self.descend(&starts[0])?, &starts[1..])?)
+    }
+
+    /// The better of `best` and the descents from `starts`.
+    fn improved(&self, mut best: Finish, starts: &[Vec<f64>]) -> Result<Finish> {
+        for start in starts {
             let other = self.descend(start)?;
             // Where the two have found one minimum, rounding must not choose the unfinished one.
             let margin = if best.is_over && !other.is_over { 1.0 - 1e-9 } else { 1.0 };
@@ -87,6 +95,29 @@ impl<'a> Single<'a> {
             }
         }
         Ok(best)
+    }
+
+    /// A search by the kernels is blind to a term such as `b*t` beside `a`, where `t` holds
+    /// timestamps. If `best` has one, this samples again in wide numbers.
+    fn widely_searched(&self, best: Finish) -> Result<Finish> {
+        let Self { job, rules, .. } = self;
+        if job.sampled.is_empty() || !rules.has_close_terms(&best.descent.sums, BLURRED) {
+            return Ok(best);
+        }
+        let rows = search::some_rows(job, &self.cells)?;
+        let cells = Vec::from_iter(rows.chunks(rows.len() / self.cells.len()));
+        let (mut sweep, mut found) = (Sweep::new(job, Terms::Slopes, &cells), Vec::new());
+        let samples = sample::points(job, &mut sample::random(job, 0), WIDE_SAMPLES)?;
+        for sample in samples.chunks(job.model.free) {
+            let mut point = job.start(self.set).to_vec();
+            job.sampled.iter().for_each(|&at| point[at] = sample[at]);
+            let (point, cost) =
+                rules.best_linear(&widened(&point), &self.sums(&mut sweep, &point)?);
+            found.extend(cost.0.is_finite().then(|| (cost.0, narrowed(&point))));
+        }
+        found.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let starts = found.into_iter().take(search::CANDIDATES).map(|(_, point)| point);
+        self.improved(best, &Vec::from_iter(starts))
     }
 
     /// Fits again and again, each time with the scale that the last fit's residuals have.
@@ -123,22 +154,26 @@ impl<'a> Single<'a> {
         Ok(*sizes.select_nth_unstable_by(middle, f64::total_cmp).1)
     }
 
-    fn descend(&self, start: &[f64]) -> Result<Finish> {
-        let (level, length) = (self.job.host.cores().level(), triangle::length(start.len()));
-        let mut sweep = Sweep::new(self.job, Terms::Slopes, &self.cells);
+    fn sums(&self, sweep: &mut Sweep<'_>, point: &[f64]) -> Result<Sums<Wide>> {
+        let (level, length) = (self.job.host.cores().level(), triangle::length(point.len()));
         let mut factors = platform::zeros(sweep.shares() * length)?;
+        sweep.run((&self.numbers, point), factors.chunks_mut(length), |factor, tile| {
+            level.run(
+                #[inline(always)]
+                || triangle::absorb(factor, tile.terms, tile.size),
+            );
+        })?;
+        let mut sums = Sums::zero(point.len());
+        factors.chunks(length).for_each(|factor| triangle::add_to(&mut sums, factor));
+        Ok(sums)
+    }
+
+    fn descend(&self, start: &[f64]) -> Result<Finish> {
+        let mut sweep = Sweep::new(self.job, Terms::Slopes, &self.cells);
         let descent = Descent::new(&widened(start), &self.rules);
         let mut finish = Finish { descent, is_over: false, evaluations: 0 };
         while !finish.is_over && finish.evaluations < self.job.limit {
-            let (trial, mut sums) = (narrowed(&finish.descent.trial), Sums::zero(start.len()));
-            factors.fill(0.0);
-            sweep.run((&self.numbers, &trial), factors.chunks_mut(length), |factor, tile| {
-                level.run(
-                    #[inline(always)]
-                    || triangle::absorb(factor, tile.terms, tile.size),
-                );
-            })?;
-            factors.chunks(length).for_each(|factor| triangle::add_to(&mut sums, factor));
+            let sums = self.sums(&mut sweep, &narrowed(&finish.descent.trial))?;
             finish.is_over = finish.descent.advance(sums, &self.rules);
             finish.evaluations += 1;
         }

@@ -141,3 +141,16 @@ fn bad_data_and_parameters_are_refused_and_change_nothing() {
         assert_refused(fit.run(), cause);
     }
 }
+
+#[test]
+fn a_descent_that_ends_where_the_model_does_gives_no_error_bars() {
+    let [x, y] = measure(30, 3.0, 0.02, |x| (x - 1.0).max(0.0).sqrt());
+    let mut fit = fit("y = a*sqrt(x - k)", &[("a", FREE), ("k", FREE)], &[("x", &x), ("y", &y)]);
+    fit.set_start("a", &[1.0]).and(fit.set_start("k", &[-1.0])).unwrap();
+    let found = estimate(&mut fit);
+    assert_eq!(
+        (found.outcome, found.flags[1]),
+        (Outcome::Flagged, Flag::Undetermined),
+        "{found:?}"
+    );
+}

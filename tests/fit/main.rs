@@ -1,5 +1,6 @@
 //! Fitting one data set. `tests/conformance` has the batches.
 
+mod derivatives;
 mod edges;
 #[path = "../support/nist.rs"]
 mod nist;
@@ -89,6 +90,34 @@ fn a_search_finds_the_frequency_that_a_descent_misses() {
     assert!(estimate(&mut fit).rss > 300.0);
     fit.set_text("search", "all").unwrap();
     assert_near(estimate(&mut fit).parameters[3], 23.4, 1e-3);
+}
+
+#[test]
+fn a_batch_searches_on_while_its_attempts_disagree() {
+    let rates = Vec::from_iter((0..32).map(|set| 27.0 + f64::from(set)));
+    // Uneven times give no rate an alias.
+    let mut random = Random(3);
+    let t = Vec::from_iter((0..40).map(|_| 5.0 + random.within(5.0)));
+    let clean = rates.iter().flat_map(|w| t.iter().map(move |t| 2.0 * (w * t + 1.0).sin()));
+    let y = Vec::from_iter(clean.map(|y| y + random.within(0.3)));
+    let parameters = [("a", FREE), ("b", FREE), ("w", [0.1, 60.0])];
+    let mut fit = fit("y = a*sin(w*t) + b*cos(w*t)", &parameters, &[("t", &t)]);
+    fit.set_data("y", &y, rates.len()).and(fit.run()).unwrap();
+    let solution = fit.solution().unwrap();
+    rates.iter().enumerate().for_each(|(set, &w)| assert_near(solution.parameter(set, 2), w, 2e-3));
+}
+
+#[test]
+fn a_search_sees_a_wave_on_a_trend_in_timestamps() {
+    let [seconds, y] = measure(100, 60.0, 0.1, |t| 20.0 + 2.0 * t + (2.1 * t).sin());
+    let t = Vec::from_iter(seconds.iter().map(|t| t + 1.7e9));
+    let parameters = [("w", [0.01, 5.0]), ("a", FREE), ("b", FREE), ("c", FREE), ("d", FREE)];
+    let mut fit = fit("y = a + b*t + c*sin(w*t) + d*cos(w*t)", &parameters, &[("t", &t)]);
+    fit.set("attempts", 8.0).unwrap();
+    for sets in [1, 16] {
+        fit.set_data("y", &y.repeat(sets), sets).unwrap();
+        assert_near(estimate(&mut fit).parameters[0], 2.1, 2e-3);
+    }
 }
 
 #[test]

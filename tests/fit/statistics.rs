@@ -129,3 +129,25 @@ fn only_the_parameters_that_trade_off_are_undetermined() {
         (0..2).for_each(|at| assert_near(found.errors[at], plain.errors[at], 1e-5));
     }
 }
+
+#[test]
+fn a_trade_off_that_stops_on_a_bound_gives_no_error_bar() {
+    let [x, y] = measure(30, 3.0, 0.02, |x| 1.0 + 2.0 * x);
+    let parameters = [("a", [0.0, 0.5]), ("b", [0.0, 100.0]), ("c", FREE)];
+    let found = estimate(&mut fit("y = (a + b)*x + c", &parameters, &[("x", &x), ("y", &y)]));
+    assert_eq!(found.flags, [Flag::AtUpper, Flag::Undetermined, Flag::Determined]);
+    let (_, rss, inverse) = line(&x, &y, &[1.0; 30]);
+    assert_near(found.errors[2], (rss / 28.0 * inverse[0]).sqrt(), 1e-9);
+}
+
+#[test]
+fn a_loss_scale_far_below_the_noise_does_not_shrink_the_errors() {
+    let [x, y] = measure(30, 3.0, 200.0, |x| x);
+    let mut fit = fit("y = a + b*x", &LINE, &[("x", &x), ("y", &y)]);
+    let plain = estimate(&mut fit).errors[1];
+    for loss in ["soft_l1", "huber", "cauchy"] {
+        fit.set_text("loss", loss).and(fit.set("loss_scale", 0.1)).unwrap();
+        let error = estimate(&mut fit).errors[1];
+        assert!(error.is_nan() || error > plain / 2.0, "{loss}: {error} beside {plain}");
+    }
+}

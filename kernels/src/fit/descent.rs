@@ -88,8 +88,22 @@ impl<S: Scalar> Rules<S> {
         (step.point, sums.cost - step.gain)
     }
 
+    /// The same, given the sums of all the parameters.
+    pub fn best_linear(&self, point: &[S], sums: &Sums<S>) -> (Vec<S>, S) {
+        self.project(point, &sums.among(&self.linear))
+    }
+
+    /// Whether others account for all but `share` of some linear term's squares, but not for all.
+    pub fn has_close_terms(&self, sums: &Sums<S>, share: f64) -> S::Mask {
+        let (sums, no) = (sums.among(&self.linear), S::Mask::of(false));
+        let factor = Factor::new(&sums.gram, &[], &vec![no; self.linear.len()]);
+        factor.inverses.iter().enumerate().fold(no, |any, (at, &inverse)| {
+            any | (inverse * sums.diagonal(at)).is_above(S::constant(1.0 / share))
+        })
+    }
+
     /// A gain that is within the tolerance, or that rounding in the residuals could account for.
-    fn negligible(&self, point: &[S], sums: &Sums<S>) -> S {
+    pub(super) fn negligible(&self, point: &[S], sums: &Sums<S>) -> S {
         let rounding = size(point, sums, 0..point.len()).root() * S::constant(S::EPSILON);
         sums.cost * (self.tolerance + S::constant(4.0 * S::EPSILON))
             + rounding * (rounding + (sums.cost / self.rows).root())
@@ -131,11 +145,13 @@ pub struct Descent<S> {
     is_projected: S,
     /// 1 if the damping was dropped since the last real gain, or else 0.
     has_restarted: S,
+    /// 1 if the way down leads to where the model is not finite, or else 0.
+    pub(super) is_walled: S,
 }
 
 /// How many numbers a [`Descent`] of `size` parameters has.
 pub fn descent_width(size: usize) -> usize {
-    4 * size + pair(size, 0) + 7
+    4 * size + pair(size, 0) + 8
 }
 
 impl<S: Scalar> Descent<S> {
@@ -154,6 +170,7 @@ impl<S: Scalar> Descent<S> {
             promise: infinity,
             is_projected: zero,
             has_restarted: zero,
+            is_walled: zero,
         }
     }
 
@@ -161,7 +178,7 @@ impl<S: Scalar> Descent<S> {
     pub(super) fn numbers(&mut self) -> impl Iterator<Item = &mut S> {
         let vectors = self.trial.iter_mut().chain(&mut self.point).chain(&mut self.scales);
         let steps = [&mut self.damping, &mut self.growth, &mut self.gain, &mut self.promise];
-        let flags = [&mut self.is_projected, &mut self.has_restarted];
+        let flags = [&mut self.is_projected, &mut self.has_restarted, &mut self.is_walled];
         vectors.chain(self.sums.numbers()).chain(steps).chain(flags)
     }
 
@@ -173,7 +190,7 @@ impl<S: Scalar> Descent<S> {
         let is_better = is_finite & found.cost.is_below(before);
         let gained = is_better.select(before - found.cost, zero);
 
-        let (projected, least) = rules.project(&self.trial, &found.among(&rules.linear));
+        let (projected, least) = rules.best_linear(&self.trial, &found);
         let terms = size(&self.trial, &found, rules.linear.iter().copied());
         let is_faint = (found.cost - least).is_above(terms * of(FAINT));
         let projects = S::Mask::of(!rules.linear.is_empty())
@@ -218,6 +235,9 @@ impl<S: Scalar> Descent<S> {
 
         let held = rules.held(&self.point, &all, &self.sums);
         let left = Factor::new(&self.sums.gram, &[], &held).gain(&self.sums.pull);
-        (is_first & !is_finite) | is_stuck | (!projects & left.is_at_most(negligible))
+        let is_level = left.is_at_most(negligible);
+        self.is_walled =
+            (has_gained | is_level).select(zero, is_finite.select(self.is_walled, one));
+        (is_first & !is_finite) | is_stuck | (!projects & is_level)
     }
 }

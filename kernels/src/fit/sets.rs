@@ -8,7 +8,8 @@
 //! - a starting point for all, or for each;
 //! - points to sample, of which only the parameters in [`Stage::Search`] are read; or, to refine
 //!   [by row](Layout::ByRow), each number of a [`Descent`] for each item, so that it can go on later;
-//! - the results: a point and its cost from a search, or else a [`Record`];
+//! - the results: a [`Record`], or from a search a point, its cost and how often that was found,
+//!   which is infinite once it is often [enough](Words::enough);
 //! - a count, which grows by one for each record that is in doubt.
 
 use zekit_compiler::ir::Kernel;
@@ -22,6 +23,8 @@ use super::{Descent, Ending, Loss, Model, Record, Rules, Sums, TOTALS, pairs, su
 const ROWS_AT_ONCE: u32 = 4;
 /// Beside a model of this many operations the sums are slight, and not worth copies of its code.
 const HEAVY_WORK: f64 = 400.0;
+/// Costs that differ by less than this many negligible gains are of one minimum.
+const ALIKE: f64 = 100.0;
 
 /// How the columns that each item has to itself are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,14 +81,16 @@ pub struct Words {
     pub samples: u32,
     /// Whether the results are those of an earlier search.
     pub has_results: bool,
+    /// An item that has then found its best minimum this often sits out the later searches.
+    pub enough: u32,
 }
 
 impl Words {
     /// In the kernel's order.
-    pub fn packed(self) -> [u32; 8] {
-        let Self { items, rows, start_stride, limit, done, first_sample, samples, has_results } =
-            self;
-        [items, rows, start_stride, limit, done, first_sample, samples, has_results.into()]
+    pub fn packed(self) -> [u32; 9] {
+        let Self { items, rows, start_stride, limit, done, first_sample, samples, .. } = self;
+        let (has_results, enough) = (self.has_results.into(), self.enough);
+        [items, rows, start_stride, limit, done, first_sample, samples, has_results, enough]
     }
 }
 
@@ -93,7 +98,7 @@ impl Stage {
     /// How many numbers an item's results are.
     pub fn width(&self, model: &Model) -> usize {
         match self {
-            Self::Search { .. } => model.free + 1,
+            Self::Search { .. } => model.free + 2,
             Self::Refine => Record(model.free).width(),
         }
     }
@@ -107,8 +112,8 @@ pub fn kernel<T: Float>(model: &Model, shape: &Shape) -> Kernel {
         let [shared, own, starts, points, results] =
             ["shared", "own", "starts", "points", "results"].map(Memory::<T>::buffer);
         let doubts = Memory::<u32>::buffer("doubts");
-        let [items, rows, start_stride, limit, done, first_sample, samples, has_results] =
-            [(); 8].map(|()| trace::word());
+        let [items, rows, start_stride, limit, done, first_sample, samples, has_results, enough] =
+            [(); 9].map(|()| trace::word());
         let index = trace::group_id() * shape.group + trace::local_id();
         let rules = Rules {
             lower: traced.numbers.lower.clone(),
@@ -135,15 +140,29 @@ pub fn kernel<T: Float>(model: &Model, shape: &Shape) -> Kernel {
                 return store(&record);
             };
             let first_sample = first_sample + index * samples * u32::from(*has_own_samples);
-            let start = item.scan(&start, samples, |sample| {
-                let (mut point, first) = (start.clone(), (first_sample + sample) * size);
-                sampled.iter().for_each(|&at| point[at] = points.load(first + at as u32));
-                point
+            let [zero, one, infinity] = [0.0, 1.0, f64::INFINITY].map(Val::<T>::of);
+            let is_first = has_results.equals(0.into());
+            let known = [infinity, zero].map(Var::new);
+            trace::when(!is_first, || {
+                (size..).zip(&known).for_each(|(at, it)| it.set(results.load(first + at)));
             });
-            let (Descent { point, sums, .. }, ..) = item.descend(&start, limit, None);
-            let is_best =
-                has_results.equals(0.into()) | sums.cost.is_below(results.load(first + size));
-            trace::when(is_best, || store(&[point, vec![sums.cost]].concat()));
+            let [least, finds] = known.map(|it| it.get());
+            trace::when(finds.is_below(infinity), || {
+                let start = item.scan(&start, samples, |sample| {
+                    let (mut point, first) = (start.clone(), (first_sample + sample) * size);
+                    sampled.iter().for_each(|&at| point[at] = points.load(first + at as u32));
+                    point
+                });
+                let (Descent { point, sums, .. }, ..) = item.descend(&start, limit, None);
+                let margin = item.rules.negligible(&point, &sums) * Val::<T>::of(ALIKE);
+                let is_alike =
+                    (sums.cost - least).abs().is_at_most(margin) & margin.is_below(infinity);
+                let is_best = is_first | sums.cost.is_below(least);
+                let finds = is_alike.select(finds + one, is_best.select(one, finds));
+                let is_open = finds.is_below(Real::from_signed(enough));
+                results.store(first + size + 1, is_open.select(finds, infinity));
+                trace::when(is_best, || store(&[point, vec![sums.cost]].concat()));
+            });
         });
     })
 }

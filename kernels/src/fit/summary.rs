@@ -122,7 +122,13 @@ pub fn summarize<S: Scalar>(descent: &Descent<S>, rules: &Rules<S>, ending: Endi
     let (of, Descent { point, sums, .. }) = (S::constant, descent);
     let (zero, one, nan, size) = (of(0.0), of(1.0), of(f64::NAN), point.len());
     let touches: Vec<_> = (0..size).map(|at| rules.touches(at, point[at])).collect();
-    let held: Vec<_> = touches.iter().map(|&[below, above]| below | above).collect();
+    // A bound that nothing pulls against may be just where a trade-off happened to stop.
+    let slack = rules.negligible(point, sums).root() * of(2.0);
+    let is_held = |(at, &[below, above]): (usize, &[S::Mask; 2])| {
+        let (pull, least) = (sums.pull[at], slack * sums.diagonal(at).root());
+        (below | above) & pull.at_least(-pull).is_above(least)
+    };
+    let held: Vec<_> = touches.iter().enumerate().map(is_held).collect();
     let factor = Factor::new(&sums.gram, &[], &held);
     let (inverse, pivots) = (factor.inverse_of_lower(), &factor.inverses);
     let entry = |(i, j): (usize, usize)| {
@@ -134,9 +140,12 @@ pub fn summarize<S: Scalar>(descent: &Descent<S>, rules: &Rules<S>, ending: Endi
     // Huber's estimate of the variance, which for squares is their sum over the degrees of freedom.
     let [rss, rows, pulls, weights, curvatures] = ending.totals;
     let freedom = pivots.iter().fold(rows, |left, it| left - it.equals(zero).select(zero, one));
-    let spread = pulls / freedom * (weights / curvatures) * (rows / curvatures);
+    // The fit itself can draw one row into the loss's curved part for each parameter.
+    let curved = curvatures - (rows - freedom);
+    let spread = pulls / freedom * (weights / rows) * (freedom / curved) * (freedom / curved);
     let variance =
-        ending.is_absolute.equals(one).select(one, freedom.is_above(zero).select(spread, nan));
+        ending.is_absolute.equals(one).select(one, curved.is_above(zero).select(spread, nan));
+    let variance = descent.is_walled.equals(one).select(nan, variance);
 
     let has_failed = !sums.cost.is_below(of(f64::INFINITY));
     let (mut is_doubtful, mut is_flagged) = (S::Mask::of(false), S::Mask::of(false));
@@ -155,7 +164,7 @@ pub fn summarize<S: Scalar>(descent: &Descent<S>, rules: &Rules<S>, ending: Endi
         let inside = is_known.select(code(Flag::Determined), code(Flag::Undetermined));
         let outside = below.select(code(Flag::AtLower), code(Flag::AtUpper));
         flags.push(((below | above) & !has_failed).select(outside, inside));
-        has_error.push(is_known & !held[at]);
+        has_error.push(is_known & !(below | above));
         is_flagged = is_flagged | !has_error[at];
         is_doubtful = is_doubtful
             | (is_redundant[at] & diagonal.is_above(zero))

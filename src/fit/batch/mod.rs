@@ -108,10 +108,11 @@ pub(super) fn run(
             (Records::Device(results, memory), place, doubts > 0)
         }
         Some(resident) => {
-            let mut found = platform::zeros(job.sets * (job.model.free + 1))?;
+            let width = search_stage(job).width(&job.model);
+            let mut found = platform::zeros(job.sets * width)?;
             resident.run(job)?.0.read(&mut found)?;
             make_room(job, &mut memory)?;
-            cpu::refine::<f64>(job, (&found, job.model.free + 1), &mut memory)?;
+            cpu::refine::<f64>(job, (&found, width), &mut memory)?;
             (Records::Host(memory), Place { device: resident.device.clone(), precision }, true)
         }
         None => {
