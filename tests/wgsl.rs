@@ -210,7 +210,7 @@ fn what_webgpu_lacks_is_refused() {
         trace::kernel("many", 1, || (0..count).for_each(|_| _ = Memory::<f32>::buffer("x")))
     };
     validate("eight buffers", &with_buffers(8));
-    assert_eq!(text::wgsl(&with_buffers(9)), Err(NotPortable::TooManyBuffers(9)));
+    assert_eq!(text::wgsl(&with_buffers(9)), Err(NotPortable::TooManyBuffers(9, 8)));
 }
 
 /// The expectations are those of the WGSL specification's section on uniformity.

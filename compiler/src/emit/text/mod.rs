@@ -1,11 +1,12 @@
 //! Source text: OpenCL C 1.2 and WGSL, as two dialects of one printer.
 //!
 //! A text has one kernel, named by [`entry_point`], which must be launched along the first axis
-//! only. Neither dialect has sub-groups, so a collective goes through local memory, at a cost of up to
-//! [`scratch_bytes`], and every barrier holds the whole group.
+//! only, unless it is [folded](WgslTarget::is_folded). Without sub-groups a collective goes through
+//! local memory, at a cost of up to [`scratch_bytes`]. Every barrier holds the whole group.
 
 mod opencl;
 mod printer;
+mod rounding;
 mod uniformity;
 mod wgsl;
 
@@ -18,15 +19,37 @@ pub const SUB_GROUP_SIZE: u32 = 16;
 /// The most buffers that every WebGPU device can bind.
 pub const MAX_WGSL_BUFFERS: usize = 8;
 
+/// What WGSL is written for. The default suits any device, and launches along one axis.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WgslTarget {
+    /// The most buffers that it can bind.
+    pub max_buffers: usize,
+    /// Whether groups lie in rows on two axes, of which the last may have some too many. One more
+    /// word then follows the kernel's own: the number of groups.
+    pub is_folded: bool,
+    /// Whether it has sub-groups, all of 32 neighbouring work-items. A browser needs the line
+    /// `enable subgroups;` before the text.
+    pub has_sub_groups: bool,
+    /// Whether `fma` is done in naga's `f64`, for a device that would round it twice.
+    pub fuses_in_f64: bool,
+}
+
+impl Default for WgslTarget {
+    fn default() -> Self {
+        let max_buffers = MAX_WGSL_BUFFERS;
+        Self { max_buffers, is_folded: false, has_sub_groups: false, fuses_in_f64: false }
+    }
+}
+
 /// Why a kernel has no WGSL.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NotPortable {
     /// It uses `F64`, `U64` or an atomic pair.
     #[error("the kernel uses 64-bit numbers, which WGSL lacks")]
     WideNumbers,
-    /// It has this many buffers.
-    #[error("the kernel has {0} buffers, and WebGPU binds at most {MAX_WGSL_BUFFERS}")]
-    TooManyBuffers(usize),
+    /// It has this many buffers, and the target binds that many.
+    #[error("the kernel has {0} buffers, and WebGPU binds at most {1}")]
+    TooManyBuffers(usize, usize),
     /// WGSL's rules cannot show that the whole group reaches each barrier.
     #[error(
         "a barrier or a team's operation is under a condition or loop bound that depends on the \
@@ -57,24 +80,34 @@ fn expand(kernel: &Kernel) -> Kernel {
 /// It gives the interpreter's bits on a device that has denormals and takes
 /// [`BUILD_OPTIONS`](super::spirv::BUILD_OPTIONS).
 pub fn opencl_c(kernel: &Kernel) -> String {
-    printer::print::<opencl::OpenClC>(&expand(kernel))
+    printer::print(&expand(kernel), opencl::OpenClC)
 }
 
 /// WGSL. Group 0 binds the buffers in order and then, if there are any words, a uniform that holds
 /// them four bytes apart.
 ///
-/// Integers give the interpreter's bits. Floats need not: WGSL lets a device split `fma`, divide
-/// inexactly, flush denormals, and assume that nothing is NaN or infinite.
+/// Integers give the interpreter's bits. So do floats other than denormals, on a device that rounds
+/// sums, products and `fma` to nearest, although WGSL promises none of that.
 pub fn wgsl(kernel: &Kernel) -> Result<String, NotPortable> {
-    let kernel = &expand(kernel);
+    wgsl_for(kernel, WgslTarget::default())
+}
+
+/// As [`wgsl`], for one device.
+pub fn wgsl_for(kernel: &Kernel, target: WgslTarget) -> Result<String, NotPortable> {
+    let kernel = &match target.has_sub_groups {
+        true => trace::expand_except(kernel, &|op, _, _| op == Collective::Ballot),
+        false => expand(kernel),
+    };
     let elements = kernel.arrays.iter().map(|array| &array.element);
     let mut types = kernel.values.iter().chain(&kernel.variables).chain(elements);
     if types.any(|ty| matches!(ty, Type::F64 | Type::U64)) || kernel.uses_atomic_pairs() {
         return Err(NotPortable::WideNumbers);
     }
     match kernel.buffers().count() {
-        count if count > MAX_WGSL_BUFFERS => Err(NotPortable::TooManyBuffers(count)),
+        count if count > target.max_buffers => {
+            Err(NotPortable::TooManyBuffers(count, target.max_buffers))
+        }
         _ if !uniformity::barriers_are_uniform(kernel) => Err(NotPortable::DivergentBarrier),
-        _ => Ok(printer::print::<wgsl::Wgsl>(kernel)),
+        _ => Ok(printer::print(kernel, wgsl::Wgsl::new(kernel, target))),
     }
 }

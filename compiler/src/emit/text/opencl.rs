@@ -37,7 +37,7 @@ impl Dialect for OpenClC {
     const BEFORE_OUTER_LOOP: Option<&str> = Some("#pragma unroll 1");
     const HAS_ATOMIC_TYPES: bool = false;
 
-    fn opening(outline: &Outline<'_>) -> Vec<String> {
+    fn opening(&self, outline: &Outline<'_>) -> Vec<String> {
         let kernel = outline.kernel;
         let mut lines = vec!["#pragma OPENCL FP_CONTRACT OFF".to_owned()];
         if kernel.uses_f64() {

@@ -7,8 +7,6 @@
 //! read, and WGSL refuses NaN, infinity, a zero divisor or a stray index that it can see. So such
 //! constants are combined with `zero`, the group's place on an unused axis.
 
-use std::marker::PhantomData;
-
 use crate::ir::{
     self, Approximation, Array, ArrayId, Atomic, Collective, Input, Kernel, Op, Operand, Space,
     Statement, Type, ValueId,
@@ -30,7 +28,7 @@ pub struct Outline<'a> {
 }
 
 impl<'a> Outline<'a> {
-    fn of(kernel: &'a Kernel) -> Self {
+    fn of(kernel: &'a Kernel, has_sub_groups: bool) -> Self {
         let (mut widest, mut has_barrier) = (0, false);
         ir::walk(&kernel.body, &mut |statement| match *statement {
             Statement::Collective { ref arguments, .. } => {
@@ -39,7 +37,7 @@ impl<'a> Outline<'a> {
             Statement::Barrier(_) => has_barrier = true,
             _ => {}
         });
-        let scratch = (widest > 0).then(|| Array {
+        let scratch = (widest > 0 && !has_sub_groups).then(|| Array {
             name: "scratch",
             element: if widest == 8 { Type::U64 } else { Type::U32 },
             space: Space::Local(SCRATCH_SIDES * kernel.group_size),
@@ -67,7 +65,18 @@ pub trait Dialect {
     const HAS_ATOMIC_TYPES: bool;
 
     /// Everything up to the kernel's first statement, with all its arrays.
-    fn opening(outline: &Outline<'_>) -> Vec<String>;
+    fn opening(&self, outline: &Outline<'_>) -> Vec<String>;
+    /// An operation on `F32` operands with these names, if the usual spelling will not do.
+    fn float_operation(&self, _: Op, _: &[Operand], _names: &[String]) -> Option<String> {
+        None
+    }
+    /// Whether collectives are [its own](Self::sub_group_operation), and need no `scratch`.
+    fn has_sub_groups(&self) -> bool {
+        false
+    }
+    fn sub_group_operation(&self, _: Collective, _width: u32, _names: &[String]) -> String {
+        unreachable!("the dialect has no sub-groups")
+    }
     /// Starts the definition of a value.
     fn value(ty: Type, name: &str) -> String;
     /// Declares a variable.
@@ -97,10 +106,10 @@ pub struct Vector {
 }
 
 /// The text of an expanded kernel.
-pub fn print<D: Dialect>(kernel: &Kernel) -> String {
-    let outline = Outline::of(kernel);
-    let text = D::opening(&outline).join("\n") + "\n";
-    let mut printer = Printer::<D> { kernel, outline, text, depth: 1, dialect: PhantomData };
+pub fn print<D: Dialect>(kernel: &Kernel, dialect: D) -> String {
+    let outline = Outline::of(kernel, dialect.has_sub_groups());
+    let text = dialect.opening(&outline).join("\n") + "\n";
+    let mut printer = Printer { kernel, outline, text, depth: 1, dialect };
     printer.line(format!("{} = {};", D::value(Type::U32, "zero"), D::ZERO));
     if printer.outline.scratch.is_some() {
         printer.line(format!("{} = {};", D::variable(Type::U32, "slot"), D::input(Input::LocalId)));
@@ -123,7 +132,7 @@ struct Printer<'a, D> {
     outline: Outline<'a>,
     text: String,
     depth: usize,
-    dialect: PhantomData<D>,
+    dialect: D,
 }
 
 impl<D: Dialect> Printer<'_, D> {
@@ -148,7 +157,13 @@ impl<D: Dialect> Printer<'_, D> {
             Statement::Input { result, input } => self.define(result, &D::input(input)),
             Statement::Compute { result, op, ref arguments } => {
                 let ty = self.kernel.type_of(arguments[arguments.len() - 1]);
-                self.define(result, &Self::compute(op, ty, arguments));
+                self.define(result, &self.compute(op, ty, arguments));
+            }
+            Statement::Collective { result, op, width, ref arguments }
+                if self.dialect.has_sub_groups() =>
+            {
+                let names: Vec<_> = arguments.iter().copied().map(Self::operand).collect();
+                self.define(result, &self.dialect.sub_group_operation(op, width, &names));
             }
             Statement::Collective { result, op, width, ref arguments } => {
                 self.collective(result, op, width, arguments)
@@ -330,7 +345,7 @@ impl<D: Dialect> Printer<'_, D> {
     }
 
     /// `op` on operands of which the last has type `ty`.
-    fn compute(op: Op, ty: Type, operands: &[Operand]) -> String {
+    fn compute(&self, op: Op, ty: Type, operands: &[Operand]) -> String {
         let compares =
             matches!(op, Op::Less | Op::LessEqual | Op::Equal | Op::AtMost | Op::AtLeast);
         let read = |(place, &operand): (usize, &Operand)| match (op, operand) {
@@ -343,6 +358,11 @@ impl<D: Dialect> Printer<'_, D> {
             _ => Self::operand(operand),
         };
         let arguments: Vec<_> = operands.iter().enumerate().map(read).collect();
+        if ty == Type::F32
+            && let Some(own) = self.dialect.float_operation(op, operands, &arguments)
+        {
+            return own;
+        }
         let result = Self::operation(op, ty, &arguments);
         match (op, ty) {
             (Op::Div | Op::Sqrt, Type::F32 | Type::F64) => {

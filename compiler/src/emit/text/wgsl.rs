@@ -1,23 +1,33 @@
 //! The WGSL dialect.
 
-use super::entry_point;
 use super::printer::{Dialect, Outline, Vector, table};
-use crate::ir::{Array, Atomic, Input, Op, Space, Type};
-
-/// WGSL has no wide product, so this one is put together from 16-bit halves. No sum overflows.
-const MUL_HIGH: &str = "\
-fn mul_high(a: u32, b: u32) -> u32 {
-  let low = (a & 0xffffu) * (b & 0xffffu);
-  let first = (a >> 16u) * (b & 0xffffu) + (low >> 16u);
-  let second = (a & 0xffffu) * (b >> 16u) + (first & 0xffffu);
-  return (a >> 16u) * (b >> 16u) + (first >> 16u) + (second >> 16u);
-}";
+use super::{WgslTarget, entry_point, rounding};
+use crate::ir::{Array, Atomic, Collective, Input, Kernel, Op, Operand, Space, Type};
 
 /// Built-in values are separate parameters: a structure of them would be non-uniform as a whole.
 const PARAMETERS: &str = "@builtin(local_invocation_index) local_id: u32, \
     @builtin(workgroup_id) group_id: vec3<u32>, @builtin(num_workgroups) group_count: vec3<u32>";
 
-pub struct Wgsl;
+pub struct Wgsl {
+    target: WgslTarget,
+    /// Whether each value must be [pinned](rounding).
+    exposed: Vec<bool>,
+}
+
+impl Wgsl {
+    pub fn new(kernel: &Kernel, target: WgslTarget) -> Self {
+        Self { target, exposed: rounding::exposed(kernel) }
+    }
+
+    fn functions(&self) -> String {
+        let fused = match self.target.fuses_in_f64 {
+            true => "f32(f64(a) * f64(b) + f64(c))",
+            false => "fma(a, b, c)",
+        };
+        let fused = format!("fn fused(a: f32, b: f32, c: f32) -> f32 {{\n  return {fused};\n}}\n");
+        [include_str!("arithmetic.wgsl"), &fused].join("\n")
+    }
+}
 
 fn name_of(ty: Type) -> &'static str {
     match ty {
@@ -33,9 +43,9 @@ impl Dialect for Wgsl {
     const ZERO: &str = "group_id.z";
     const HAS_ATOMIC_TYPES: bool = true;
 
-    fn opening(outline: &Outline<'_>) -> Vec<String> {
+    fn opening(&self, outline: &Outline<'_>) -> Vec<String> {
         let kernel = outline.kernel;
-        let (mut lines, mut inside, mut bindings) = (vec![MUL_HIGH.to_owned()], Vec::new(), 0..);
+        let (mut lines, mut inside, mut bindings) = (vec![self.functions()], Vec::new(), 0..);
         let mut bind = |space: &str, name: &str, ty: &str, inside: &mut Vec<String>| {
             // A pipeline's default layout leaves out what its kernel never mentions.
             inside.push(format!("  _ = &{name};"));
@@ -57,14 +67,75 @@ impl Dialect for Wgsl {
                 }
             }
         }
-        if kernel.words > 0 {
-            let members: Vec<_> = (0..kernel.words).map(|word| format!("w{word}: u32")).collect();
+        let words = kernel.words + u32::from(self.target.is_folded);
+        if words > 0 {
+            let members: Vec<_> = (0..words).map(|word| format!("w{word}: u32")).collect();
             lines.push(format!("struct Words {{ {} }}", members.join(", ")));
             lines.push(bind("uniform", "words", "Words", &mut inside));
         }
         lines.push(format!("@compute @workgroup_size({})", kernel.group_size));
         lines.push(format!("fn {}({PARAMETERS}) {{", entry_point(kernel)));
+        inside.push(match self.target.is_folded {
+            true => format!(
+                "  let groups = words.w{};\n  let group = group_id.y * group_count.x + group_id.x;\n  \
+                 if (group >= groups) {{ return; }}",
+                kernel.words
+            ),
+            false => "  let groups = group_count.x;\n  let group = group_id.x;".to_owned(),
+        });
         [lines, inside].concat()
+    }
+
+    fn float_operation(&self, op: Op, operands: &[Operand], names: &[String]) -> Option<String> {
+        let pinned = |place: usize| match operands[place] {
+            Operand::Value(id) if self.exposed[id.index()] => {
+                format!("pin({}, zero)", names[place])
+            }
+            _ => names[place].clone(),
+        };
+        let compare = |sign: &str| {
+            let unknown = operands.iter().zip(names).filter(|(operand, _)| match operand {
+                Operand::Constant(_, bits) => f32::from_bits(*bits as u32).is_nan(),
+                Operand::Value(_) => true,
+            });
+            let tests = unknown.map(|(_, name)| format!(" & is_number({name})"));
+            format!("({} {sign} {}){}", names[0], names[1], String::from_iter(tests))
+        };
+        Some(match op {
+            Op::Add => format!("{} + {}", pinned(0), pinned(1)),
+            // Otherwise an infinity less itself could be taken for zero.
+            Op::Sub if operands[0] == operands[1] => format!("pin({0}, zero) - {0}", names[0]),
+            Op::Sub => format!("{} - {}", pinned(0), pinned(1)),
+            Op::Mul => format!("{} * {}", pinned(0), pinned(1)),
+            Op::Div => format!("quotient({}, {}, zero)", names[0], names[1]),
+            Op::Sqrt => format!("root({}, zero)", names[0]),
+            Op::Fma => format!("fused({})", names.join(", ")),
+            Op::Less => compare("<"),
+            Op::LessEqual => compare("<="),
+            Op::Equal => compare("=="),
+            Op::AtMost => Self::select(&compare("<"), &names[0], &names[1]),
+            Op::AtLeast => Self::select(&compare(">"), &names[0], &names[1]),
+            _ => return None,
+        })
+    }
+
+    fn has_sub_groups(&self) -> bool {
+        self.target.has_sub_groups
+    }
+
+    fn sub_group_operation(&self, op: Collective, width: u32, names: &[String]) -> String {
+        let (own, last) = (&names[0], width - 1);
+        let first = format!("(local_id & {}u)", 32 - width);
+        match op {
+            Collective::Shuffle => {
+                format!("subgroupShuffle({own}, {first} | ({} & {last}u))", names[1])
+            }
+            Collective::ShuffleXor(mask) => format!("subgroupShuffleXor({own}, {mask}u)"),
+            Collective::Ballot => {
+                format!("(subgroupBallot({own}).x >> {first}) & {:#x}u", u32::MAX >> (32 - width))
+            }
+            _ => unreachable!("the kernel was expanded"),
+        }
     }
 
     fn value(ty: Type, name: &str) -> String {
@@ -87,8 +158,8 @@ impl Dialect for Wgsl {
     fn input(input: Input) -> String {
         match input {
             Input::LocalId => "local_id".to_owned(),
-            Input::GroupId => "group_id.x".to_owned(),
-            Input::GroupCount => "group_count.x".to_owned(),
+            Input::GroupId => "group".to_owned(),
+            Input::GroupCount => "groups".to_owned(),
             Input::Word(position) => format!("words.w{position}"),
         }
     }
