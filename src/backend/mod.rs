@@ -14,6 +14,7 @@ pub mod cuda;
 pub mod level_zero;
 #[cfg(any(unix, windows))]
 pub mod opencl;
+pub mod webgpu;
 
 use std::any::Any;
 use std::ptr::NonNull;

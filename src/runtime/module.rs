@@ -55,9 +55,13 @@ impl Device {
             format == Format::Spirv || options.constants.is_empty(),
             "only SPIR-V has specialisation constants, and the module is {format}"
         );
-        // Text has no sure mark, so a module that shows none may be either kind of it.
+        // Text has no sure mark, so a module that shows none may be any kind of it.
         let found = Format::detect(bytes);
-        if found != format && (format, found) != (Format::Ptx, Format::OpenClC) {
+        let could_be = matches!(
+            (format, found),
+            (Format::Ptx | Format::Wgsl, Format::OpenClC) | (Format::OpenClC, Format::Wgsl)
+        );
+        if found != format && !could_be {
             let hint =
                 if found == Format::OpenClC { String::new() } else { format!(", but as {found}") };
             return Err(Error::Build(format!("the module does not begin as {format} does{hint}")));
@@ -81,7 +85,7 @@ impl Device {
                 (bytes, Some(info.kernels))
             }
             Format::Ptx => (text()?.as_bytes(), Some(inspect::ptx(text()?).map_err(Error::Build)?)),
-            Format::OpenClC => (text()?.as_bytes(), None),
+            Format::OpenClC | Format::Wgsl => (text()?.as_bytes(), None),
             Format::IntelNative => (bytes, None),
         };
         let flags = match entry {

@@ -13,10 +13,15 @@ pub enum Format {
     OpenClC,
     /// Machine code for Intel GPUs, from `ocloc` or a driver.
     IntelNative,
+    /// WebGPU's source text.
+    Wgsl,
 }
 
 /// How Intel's binaries begin: ELF, an archive for several targets, or the older patch tokens.
 const INTEL_MAGICS: [&[u8]; 3] = [b"\x7fELF", b"!<arch>\n", b"CTNI"];
+
+/// What every kernel in WGSL has.
+const WGSL_MARKS: [&[u8]; 2] = [b"@compute", b"@workgroup_size"];
 
 impl Format {
     /// What people call it.
@@ -26,6 +31,7 @@ impl Format {
             Self::Ptx => "PTX",
             Self::OpenClC => "OpenCL C",
             Self::IntelNative => "Intel native",
+            Self::Wgsl => "WGSL",
         }
     }
 
@@ -38,6 +44,8 @@ impl Format {
             Self::IntelNative
         } else if skip_blanks(unwrapped(bytes)).starts_with(b".version") {
             Self::Ptx
+        } else if WGSL_MARKS.iter().all(|mark| bytes.windows(mark.len()).any(|it| it == *mark)) {
+            Self::Wgsl
         } else {
             Self::OpenClC
         }
