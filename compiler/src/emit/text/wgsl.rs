@@ -20,12 +20,12 @@ impl Wgsl {
     }
 
     fn functions(&self) -> String {
-        let fused = match self.target.fuses_in_f64 {
-            true => "f32(f64(a) * f64(b) + f64(c))",
-            false => "fma(a, b, c)",
+        let (opening, fused) = match self.target.fuses_in_f64 {
+            true => ("enable wgpu_f64;\n", "f32(f64(a) * f64(b) + f64(c))"),
+            false => ("", "fma(a, b, c)"),
         };
         let fused = format!("fn fused(a: f32, b: f32, c: f32) -> f32 {{\n  return {fused};\n}}\n");
-        [include_str!("arithmetic.wgsl"), &fused].join("\n")
+        [opening, include_str!("arithmetic.wgsl"), "\n", &fused].concat()
     }
 }
 
