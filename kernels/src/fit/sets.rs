@@ -224,9 +224,8 @@ impl<T: Float> Item<'_, T> {
             let products = |at| self.products(point, &self.cells(first + at), wanted);
             let rows = Vec::from_iter((0..count).map(products));
             for (at, sum) in carried.0.iter().enumerate() {
-                if let (a, b) = rows[0][at]
-                    && a.known().and(b.known()).is_some()
-                {
+                let (a, b) = rows[0][at];
+                if a.known().and(b.known()).is_some() {
                     constants[at] = Some(a * b);
                     continue;
                 }
