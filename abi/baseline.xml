@@ -31,6 +31,21 @@
     <elf-symbol name='zekit_catalog_load_file' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_catalog_spirv' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_checkpoint_free' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_colony_best' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_colony_cancel' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_colony_free' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_colony_from_matrix' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_colony_from_points' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_colony_option_count' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_colony_option_info' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_colony_progress' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_colony_reset' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_colony_run' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_colony_set' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_colony_set_progress_callback' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_colony_set_text' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_colony_state' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_colony_step' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_compact' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_compact_buffers' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_compact_indices' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -339,6 +354,8 @@
     <typedef-decl name='zekit_build_options' type-id='53f2c01e' id='e15907b5'/>
     <typedef-decl name='zekit_cancellation' type-id='9f732612' id='ec13ac8b'/>
     <typedef-decl name='zekit_checkpoint' type-id='eaa87f2b' id='732491d6'/>
+    <typedef-decl name='zekit_colony' type-id='78faa9eb' id='f5712d76'/>
+    <typedef-decl name='zekit_colony_callback' type-id='f66c8c2d' id='b5866634'/>
     <typedef-decl name='zekit_device' type-id='d1caa44f' id='c74d38d2'/>
     <typedef-decl name='zekit_device_callback' type-id='66b5ae0b' id='55d0f890'/>
     <typedef-decl name='zekit_event' type-id='7c99af1b' id='d8e5c9a0'/>
@@ -378,6 +395,8 @@
     <pointer-type-def type-id='4e4100e5' size-in-bits='64' id='ff5445dd'/>
     <qualified-type-def type-id='ec13ac8b' const='yes' id='ac93521b'/>
     <pointer-type-def type-id='ac93521b' size-in-bits='64' id='dcea6323'/>
+    <qualified-type-def type-id='f5712d76' const='yes' id='a926d0c6'/>
+    <pointer-type-def type-id='a926d0c6' size-in-bits='64' id='341ae384'/>
     <qualified-type-def type-id='c74d38d2' const='yes' id='b66002e2'/>
     <pointer-type-def type-id='b66002e2' size-in-bits='64' id='e12460d8'/>
     <qualified-type-def type-id='d8e5c9a0' const='yes' id='191ba7f0'/>
@@ -406,6 +425,7 @@
     <pointer-type-def type-id='a1fd56c7' size-in-bits='64' id='8341d1b3'/>
     <pointer-type-def type-id='58c32488' size-in-bits='64' id='6df1f4b2'/>
     <pointer-type-def type-id='6c5cb6d9' size-in-bits='64' id='9202b34d'/>
+    <pointer-type-def type-id='00354d11' size-in-bits='64' id='f66c8c2d'/>
     <pointer-type-def type-id='870150e6' size-in-bits='64' id='2784b8d0'/>
     <pointer-type-def type-id='0cc8e27c' size-in-bits='64' id='b2389776'/>
     <pointer-type-def type-id='55843927' size-in-bits='64' id='66b5ae0b'/>
@@ -422,6 +442,8 @@
     <pointer-type-def type-id='919c9c00' size-in-bits='64' id='6389d61e'/>
     <pointer-type-def type-id='732491d6' size-in-bits='64' id='9678e65b'/>
     <pointer-type-def type-id='9678e65b' size-in-bits='64' id='5152c3e3'/>
+    <pointer-type-def type-id='f5712d76' size-in-bits='64' id='8518f63b'/>
+    <pointer-type-def type-id='8518f63b' size-in-bits='64' id='974b5cc3'/>
     <pointer-type-def type-id='c74d38d2' size-in-bits='64' id='4cf21b07'/>
     <pointer-type-def type-id='4cf21b07' size-in-bits='64' id='4e20c7d7'/>
     <pointer-type-def type-id='d8e5c9a0' size-in-bits='64' id='f3f2723b'/>
@@ -454,6 +476,7 @@
     <class-decl name='zekit_build_options' is-struct='yes' visibility='default' is-declaration-only='yes' id='53f2c01e'/>
     <class-decl name='zekit_cancellation' is-struct='yes' visibility='default' is-declaration-only='yes' id='9f732612'/>
     <class-decl name='zekit_checkpoint' is-struct='yes' visibility='default' is-declaration-only='yes' id='eaa87f2b'/>
+    <class-decl name='zekit_colony' is-struct='yes' visibility='default' is-declaration-only='yes' id='78faa9eb'/>
     <class-decl name='zekit_device' is-struct='yes' visibility='default' is-declaration-only='yes' id='d1caa44f'/>
     <class-decl name='zekit_event' is-struct='yes' visibility='default' is-declaration-only='yes' id='7c99af1b'/>
     <class-decl name='zekit_fit' is-struct='yes' visibility='default' is-declaration-only='yes' id='3fe690f0'/>
@@ -662,6 +685,95 @@
     </function-decl>
     <function-decl name='zekit_checkpoint_free' mangled-name='zekit_checkpoint_free' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_checkpoint_free'>
       <parameter type-id='9678e65b'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_colony_from_points' mangled-name='zekit_colony_from_points' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_colony_from_points'>
+      <parameter type-id='e12460d8'/>
+      <parameter type-id='a6370261'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='974b5cc3'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_colony_from_matrix' mangled-name='zekit_colony_from_matrix' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_colony_from_matrix'>
+      <parameter type-id='e12460d8'/>
+      <parameter type-id='a6370261'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='974b5cc3'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_colony_set' mangled-name='zekit_colony_set' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_colony_set'>
+      <parameter type-id='8518f63b'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='a0eb0f08'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_colony_set_text' mangled-name='zekit_colony_set_text' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_colony_set_text'>
+      <parameter type-id='8518f63b'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_colony_option_count' mangled-name='zekit_colony_option_count' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_colony_option_count'>
+      <parameter type-id='78c01427'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_colony_option_info' mangled-name='zekit_colony_option_info' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_colony_option_info'>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='7d3cd834'/>
+      <parameter type-id='7d3cd834'/>
+      <parameter type-id='7d3cd834'/>
+      <parameter type-id='7d3cd834'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_colony_set_progress_callback' mangled-name='zekit_colony_set_progress_callback' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_colony_set_progress_callback'>
+      <parameter type-id='8518f63b'/>
+      <parameter type-id='b5866634'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_colony_run' mangled-name='zekit_colony_run' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_colony_run'>
+      <parameter type-id='8518f63b'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_colony_step' mangled-name='zekit_colony_step' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_colony_step'>
+      <parameter type-id='8518f63b'/>
+      <parameter type-id='7d3cd834'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_colony_cancel' mangled-name='zekit_colony_cancel' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_colony_cancel'>
+      <parameter type-id='8518f63b'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_colony_reset' mangled-name='zekit_colony_reset' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_colony_reset'>
+      <parameter type-id='8518f63b'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_colony_best' mangled-name='zekit_colony_best' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_colony_best'>
+      <parameter type-id='341ae384'/>
+      <parameter type-id='90421557'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='7408d286'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_colony_progress' mangled-name='zekit_colony_progress' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_colony_progress'>
+      <parameter type-id='341ae384'/>
+      <parameter type-id='5d6479ae'/>
+      <parameter type-id='5d6479ae'/>
+      <parameter type-id='7408d286'/>
+      <parameter type-id='7408d286'/>
+      <parameter type-id='7408d286'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_colony_state' mangled-name='zekit_colony_state' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_colony_state'>
+      <parameter type-id='341ae384'/>
+      <parameter type-id='7d3cd834'/>
+      <parameter type-id='7d3cd834'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_colony_free' mangled-name='zekit_colony_free' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_colony_free'>
+      <parameter type-id='8518f63b'/>
       <return type-id='4f604b1a'/>
     </function-decl>
     <function-decl name='zekit_gpu_available' mangled-name='zekit_gpu_available' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_gpu_available'>
@@ -2507,6 +2619,11 @@
       <parameter type-id='b59d7dce'/>
       <parameter type-id='7408d286'/>
       <parameter type-id='b59d7dce'/>
+      <return type-id='3ff5601b'/>
+    </function-type>
+    <function-type size-in-bits='64' id='00354d11'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='8518f63b'/>
       <return type-id='3ff5601b'/>
     </function-type>
     <function-type size-in-bits='64' id='870150e6'>

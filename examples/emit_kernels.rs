@@ -48,6 +48,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             formulas.extend(kernels::of_networks(device, precision)?);
             formulas.extend(kernels::of_pareto(device, precision));
             formulas.extend(kernels::of_fits(precision)?);
+            formulas.extend(kernels::of_tours(device).into_iter().filter(|_| *precision == "f32"));
             formulas.extend(kernels::of_sorts(device).into_iter().filter(|_| *precision == "f32"));
             for (name, kernel) in
                 kernels::of_optimizers(device, precision)?.into_iter().chain(formulas)

@@ -213,6 +213,13 @@ typedef struct zekit_cancellation zekit_cancellation;
 typedef struct zekit_checkpoint zekit_checkpoint;
 
 /**
+ * An ant colony that searches for the shortest round trip through some cities. While it runs,
+ * other threads and its callback may cancel it, free it, set its progress callback, and read its
+ * best tour, progress and state. Any other call on it then returns ZEKIT_BUSY.
+ */
+typedef struct zekit_colony zekit_colony;
+
+/**
  * An open device: a GPU, or the CPU. Any number of threads may use it at once.
  *
  * Where a buffer, kernel, module, queue or recording is made, a NULL device is the one that
@@ -309,6 +316,11 @@ typedef struct zekit_view zekit_view;
  * the one that ZEKIT_DEVICE names, or else wherever it should finish first.
  */
 typedef struct zekit_workspace zekit_workspace;
+
+/**
+ * As a zekit_progress_callback, for a colony.
+ */
+typedef int32_t (*zekit_colony_callback)(void *user_data, zekit_colony *colony);
 
 /**
  * Receives one message. `level` is as for zekit_log_set_level, and `source` is the part of zekit
@@ -648,6 +660,125 @@ zekit_status zekit_optimizer_restore_file(zekit_optimizer *optimizer, const char
  * Frees the handle, after which its bytes must not be used.
  */
 zekit_status zekit_checkpoint_free(zekit_checkpoint *checkpoint);
+
+/**
+ * Makes a colony for `count` cities, from 1 to 100,000. `points` has a row of 1 to 3 `dimensions`
+ * for each. With a NULL `device`, zekit follows ZEKIT_DEVICE, or else picks one by the size of the
+ * job. `metric` is one of:
+ *
+ *   NULL or "euclidean", "manhattan", "chebyshev"
+ *   "haversine"  kilometres over the Earth, from latitude and longitude in degrees
+ *   "tsplib_euc", "tsplib_ceil", "tsplib_man", "tsplib_max", "tsplib_att", "tsplib_geo"
+ *                the whole numbers that TSPLIB defines
+ */
+zekit_status zekit_colony_from_points(const zekit_device *device,
+                                      const double *points,
+                                      size_t count,
+                                      size_t dimensions,
+                                      const char *metric,
+                                      zekit_colony **colony);
+
+/**
+ * As zekit_colony_from_points, where `distances[i*count + j]` is the way from city i to city j. It
+ * may differ from the way back, and be negative. INFINITY bars it. The diagonal is ignored.
+ */
+zekit_status zekit_colony_from_matrix(const zekit_device *device,
+                                      const double *distances,
+                                      size_t count,
+                                      zekit_colony **colony);
+
+/**
+ * Sets an option that is a number. It has an optimizer's "seed", "population", "generations",
+ * "evaluations", "seconds", "target" and "stall"; zekit_colony_option_info lists them all. From
+ * the first step until a reset, only those that end a run can change.
+ */
+zekit_status zekit_colony_set(zekit_colony *colony, const char *name, double value);
+
+/**
+ * Sets any option from text, with a decimal point in every locale.
+ */
+zekit_status zekit_colony_set_text(zekit_colony *colony, const char *name, const char *value);
+
+/**
+ * How many options a colony has.
+ */
+zekit_status zekit_colony_option_count(size_t *count);
+
+/**
+ * One option's name, for zekit_colony_set, and in words: what it does, the values that it takes,
+ * and its default.
+ */
+zekit_status zekit_colony_option_info(size_t index,
+                                      const char **name,
+                                      const char **description,
+                                      const char **values,
+                                      const char **default_value);
+
+/**
+ * Has `callback` called after each step of zekit_colony_run and zekit_colony_step, the last
+ * included. NULL removes it. `user_data` must stay valid until then, and while a call is under way.
+ */
+zekit_status zekit_colony_set_progress_callback(zekit_colony *colony,
+                                                zekit_colony_callback callback,
+                                                void *user_data);
+
+/**
+ * Runs until it has a reason to stop, which zekit_colony_state gives. With no budget, that is when
+ * fresh starts find nothing shorter. After a cancel, or with a larger budget, another call carries
+ * on.
+ *
+ * ZEKIT_CANCELLED: zekit_colony_cancel or the callback ended it early.
+ * ZEKIT_NO_VALID_POINT: every tour that it found takes a barred way.
+ */
+zekit_status zekit_colony_run(zekit_colony *colony);
+
+/**
+ * Runs for about a tenth of a second, or for the first tour of very many cities. `stop` receives
+ * NULL while there is more to do, and then the reason, as from zekit_colony_state.
+ */
+zekit_status zekit_colony_step(zekit_colony *colony, const char **stop);
+
+/**
+ * Asks the run in progress, or else the next one, to stop, and returns at once.
+ */
+zekit_status zekit_colony_cancel(zekit_colony *colony);
+
+/**
+ * Goes back to before the first step, keeping the options.
+ */
+zekit_status zekit_colony_reset(zekit_colony *colony);
+
+/**
+ * The shortest tour so far, which starts at city 0, and its length with the way back. `count` must
+ * be the number of cities.
+ *
+ * ZEKIT_NO_VALID_POINT: there is none yet.
+ */
+zekit_status zekit_colony_best(const zekit_colony *colony,
+                               uint32_t *tour,
+                               size_t count,
+                               double *length);
+
+/**
+ * As zekit_optimizer_progress. An evaluation is one ant's tour, and `best` is a length.
+ */
+zekit_status zekit_colony_progress(const zekit_colony *colony,
+                                   uint64_t *generations,
+                                   uint64_t *evaluations,
+                                   double *seconds,
+                                   double *fraction,
+                                   double *best);
+
+/**
+ * Why the run stopped, as from zekit_optimizer_state, and the selector of its device. Each is NULL
+ * until it is known.
+ */
+zekit_status zekit_colony_state(const zekit_colony *colony, const char **stop, const char **device);
+
+/**
+ * Frees the handle. A run in progress goes on to its end, so cancel it first.
+ */
+zekit_status zekit_colony_free(zekit_colony *colony);
 
 /**
  * 1 if there is a GPU, else 0. Without one, the default device is the CPU.

@@ -6,6 +6,7 @@
 #define ZEKIT_HPP
 
 #include "zekit/buffer.hpp"
+#include "zekit/colony.hpp"
 #include "zekit/core.hpp"
 #include "zekit/device.hpp"
 #include "zekit/fit.hpp"

@@ -17,6 +17,7 @@ mod platform;
 pub mod primitives;
 pub mod runtime;
 pub mod snn;
+pub mod tour;
 pub mod workspace;
 
 pub use error::{Error, Result};

@@ -85,6 +85,13 @@ fn the_hypervolumes_estimate_is_valid() {
 }
 
 #[test]
+fn ants_are_valid() {
+    for (name, kernel) in kernels::of_tours(&kernels::portable_device()) {
+        validate(&name, &kernel);
+    }
+}
+
+#[test]
 fn distance_kernels_are_valid() {
     for (name, kernel) in kernels::of_distances(&kernels::portable_device(), "f32") {
         assert!(kernel.local_bytes() <= kernels::portable_device().local_memory as usize, "{name}");

@@ -14,6 +14,7 @@ mod search;
 mod signals;
 mod snn;
 mod table;
+mod tour;
 mod variable;
 
 use std::io::{self, Write};
@@ -55,6 +56,9 @@ enum Command {
     Pareto(Box<pareto::Arguments>),
     /// Simulate a spiking network, write its spikes as CSV and draw them
     Snn(Box<snn::Arguments>),
+    /// Find a short round trip through the cities of a TSPLIB file or a table
+    #[command(after_help = tour::options_help())]
+    Tour(Box<tour::Arguments>),
 }
 
 /// What a command has to say, in both forms.
@@ -87,6 +91,7 @@ fn main() -> ExitCode {
         Command::Fit(arguments) => fit::run(&arguments),
         Command::Pareto(arguments) => pareto::run(&arguments),
         Command::Snn(arguments) => snn::run(&arguments),
+        Command::Tour(arguments) => tour::run(&arguments),
     };
     let report = match report {
         Ok(report) => report,

@@ -11,3 +11,4 @@ pub mod optimize;
 pub mod pareto;
 pub mod primitives;
 pub mod snn;
+pub mod tour;

@@ -12,6 +12,18 @@ fn options(algorithm: usize) -> Outcome<Vec<&'static OptionInfo>> {
     Ok(entry("algorithm", ALGORITHMS, algorithm)?.options().collect())
 }
 
+/// Writes an option's name, description, values and default.
+///
+/// # Safety
+/// Each output is null or writable.
+pub(super) unsafe fn put_option(option: &OptionInfo, outputs: [*mut *const c_char; 4]) {
+    let texts = [option.name, option.description, &option.kind.to_string(), option.default];
+    for (output, text) in outputs.into_iter().zip(texts) {
+        // SAFETY: the caller's promise.
+        unsafe { put(output, lasting(text)) };
+    }
+}
+
 /// How many optimisation algorithms there are.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn zekit_algorithm_count(count: *mut usize) -> zekit_status {
@@ -62,10 +74,7 @@ pub unsafe extern "C" fn zekit_option_info(
     // SAFETY: the header's conventions.
     guard(|| unsafe {
         let option = *entry("option", &options(algorithm)?, index)?;
-        put(name, lasting(option.name));
-        put(description, lasting(option.description));
-        put(values, lasting(&option.kind.to_string()));
-        put(default_value, lasting(option.default));
+        put_option(option, [name, description, values, default_value]);
         Ok(())
     })
 }

@@ -4,12 +4,13 @@ use std::ffi::c_char;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Mutex, TryLockError};
 
+use super::algorithm::put_option;
 use super::arguments::{array, entry, put, text};
 use super::device::zekit_device;
 use super::guard::guard;
 use super::handle::{self, Object};
 use super::status::{Failure, Outcome, zekit_status};
-use super::texts::{Texts, lasting};
+use super::texts::Texts;
 use crate::Error;
 use crate::fit::{self, Canceller, Fit, OPTIONS};
 
@@ -224,10 +225,7 @@ pub unsafe extern "C" fn zekit_fit_option_info(
     // SAFETY: the header's conventions.
     guard(|| unsafe {
         let option = entry("option", OPTIONS, index)?;
-        put(name, lasting(option.name));
-        put(description, lasting(option.description));
-        put(values, lasting(&option.kind.to_string()));
-        put(default_value, lasting(option.default));
+        put_option(option, [name, description, values, default_value]);
         Ok(())
     })
 }

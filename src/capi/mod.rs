@@ -12,6 +12,7 @@ mod ask_tell;
 mod buffer;
 mod catalog;
 mod checkpoint;
+mod colony;
 mod context;
 mod device;
 mod distance;

@@ -12,6 +12,7 @@ use super::objective::{Foreign, flow};
 use super::problem::zekit_problem;
 use super::status::{Failure, zekit_status};
 use super::texts::lasting_or_null;
+use crate::optimize::control::Observer;
 use crate::optimize::{DEFAULT_ALGORITHM, Optimizer, Progress, Stop};
 
 /// One algorithm searching one problem. While it runs, other threads and its own callbacks may
@@ -36,6 +37,41 @@ pub type zekit_progress_callback =
 /// Why a run stopped, for C.
 pub(super) fn stop_name(stop: Option<Stop>) -> *const c_char {
     lasting_or_null(stop.map(Stop::name))
+}
+
+/// What calls a progress callback with the handle of its search.
+///
+/// # Safety
+/// `user_data` stays valid for as long as the result may be called.
+pub(super) unsafe fn observer<T: 'static>(
+    own: *mut T,
+    callback: Option<unsafe extern "C" fn(*mut c_void, *mut T) -> i32>,
+    user_data: *mut c_void,
+) -> Option<Arc<Observer>> {
+    let (own, callback) = (own.addr(), Foreign::new(callback?, user_data));
+    Some(Arc::new(move |_: &Progress| {
+        // SAFETY: the caller's promise.
+        flow(callback.call(|function, user_data| unsafe {
+            function(user_data, ptr::without_provenance_mut(own))
+        }))
+    }))
+}
+
+/// # Safety
+/// Each output is null or writable.
+pub(super) unsafe fn put_progress(
+    progress: &Progress,
+    [generations, evaluations]: [*mut u64; 2],
+    [seconds, fraction, best]: [*mut f64; 3],
+) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        put(generations, progress.generations);
+        put(evaluations, progress.evaluations);
+        put(seconds, progress.seconds);
+        put(fraction, progress.fraction);
+        put(best, progress.best.unwrap_or(f64::NAN));
+    }
 }
 
 /// Makes an optimizer for the problem as it is now. `algorithm` is "auto", "cmaes", "lshade", "pso"
@@ -109,16 +145,8 @@ pub unsafe extern "C" fn zekit_optimizer_set_progress_callback(
     user_data: *mut c_void,
 ) -> zekit_status {
     guard(|| {
-        let own = optimizer.addr();
-        let observer = callback.map(|callback| {
-            let callback = Foreign::new(callback, user_data);
-            Arc::new(move |_: &Progress| {
-                // SAFETY: the caller promised that `user_data` is still valid.
-                flow(callback.call(|function, user_data| unsafe {
-                    function(user_data, ptr::without_provenance_mut(own))
-                }))
-            }) as _
-        });
+        // SAFETY: the header's conventions.
+        let observer = unsafe { observer(optimizer, callback, user_data) };
         handle::get(optimizer)?.search.on_progress(observer);
         Ok(())
     })
@@ -279,11 +307,7 @@ pub unsafe extern "C" fn zekit_optimizer_progress(
     // SAFETY: the header's conventions.
     guard(|| unsafe {
         let progress = handle::get(optimizer)?.search.progress();
-        put(generations, progress.generations);
-        put(evaluations, progress.evaluations);
-        put(seconds, progress.seconds);
-        put(fraction, progress.fraction);
-        put(best, progress.best.unwrap_or(f64::NAN));
+        put_progress(&progress, [generations, evaluations], [seconds, fraction, best]);
         Ok(())
     })
 }

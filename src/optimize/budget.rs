@@ -21,7 +21,7 @@ const POLISH_SHARE: u64 = 10;
 
 /// How far one search may go. A round is a generation or the first population.
 #[derive(Clone, Copy)]
-pub(super) struct Limits {
+pub(crate) struct Limits {
     pub rounds: u32,
     pub evaluations: u64,
     pub seconds: f64,
@@ -33,22 +33,28 @@ pub(super) struct Limits {
     /// Whether it ends when its algorithm has converged.
     pub trusts_convergence: bool,
     /// Whether the limit on evaluations is only there in case it never does.
-    is_last_resort: bool,
+    pub is_last_resort: bool,
 }
 
 impl Limits {
     /// What the options allow an algorithm. One that `can_converge` needs no budget.
-    pub fn new(settings: &Settings, model: &Model, can_converge: bool) -> Self {
+    pub(super) fn new(settings: &Settings, model: &Model, can_converge: bool) -> Self {
+        let limits = Self::of_size(settings, model.free, can_converge);
+        Self { target: limits.target.map(|target| model.signed(target)), ..limits }
+    }
+
+    /// The same, for a search that minimises over so many `free` coordinates or cities.
+    pub fn of_size(settings: &Settings, free: usize, can_converge: bool) -> Self {
         let (evaluations, seconds) = (settings.whole("evaluations"), settings.number("seconds"));
         let mut generations = settings.whole("generations");
         let is_open = generations.is_none() && evaluations.is_none() && seconds.is_none();
-        let target = settings.number("target").map(|target| model.signed(target));
-        let patience = (PATIENCE * model.free.max(1) as u64)
+        let target = settings.number("target");
+        let patience = (PATIENCE * free.max(1) as u64)
             .min(MOST_PATIENCE)
             .max(settings.whole("population").unwrap_or(0) * DEFAULT_GENERATIONS);
         // With nothing to search, only a count of generations is a reason to go on.
         let trusts_convergence = can_converge
-            && if model.free == 0 { generations.is_none() } else { is_open && target.is_none() };
+            && if free == 0 { generations.is_none() } else { is_open && target.is_none() };
         if is_open && !can_converge {
             generations = Some(DEFAULT_GENERATIONS);
         }
@@ -66,7 +72,7 @@ impl Limits {
     }
 
     /// What is left for the main search when a polish is to follow it.
-    pub fn before_polish(self, model: &Model, population: u32) -> Self {
+    pub(super) fn before_polish(self, model: &Model, population: u32) -> Self {
         let reserve = match model.objectives() {
             1 => (self.evaluations / POLISH_SHARE).clamp(1, polish_evaluations(model)),
             _ => (self.evaluations / 2).min(population.into()),
@@ -79,7 +85,7 @@ impl Limits {
     }
 
     /// What a polish may take once `spent` evaluations have gone elsewhere.
-    pub fn for_polish(self, model: &Model, spent: u64) -> Self {
+    pub(super) fn for_polish(self, model: &Model, spent: u64) -> Self {
         Self {
             rounds: u32::MAX,
             evaluations: self.evaluations.saturating_sub(spent).min(polish_evaluations(model)),
@@ -131,7 +137,7 @@ fn polish_evaluations(model: &Model) -> u64 {
 
 /// The time that one step has.
 #[derive(Clone, Copy)]
-pub(super) struct Clock<'a> {
+pub(crate) struct Clock<'a> {
     pub start: Instant,
     /// About how long it should take.
     pub seconds: f64,

@@ -14,8 +14,9 @@
 
 mod algorithms;
 mod binding;
-mod budget;
+pub(crate) mod budget;
 mod builtin;
+pub(crate) mod control;
 mod evaluate;
 mod front;
 mod history;
@@ -34,8 +35,8 @@ mod track;
 pub use algorithms::{ALGORITHMS, Algorithm, DEFAULT_ALGORITHM};
 pub use builtin::{BUILTINS, Builtin};
 pub use optimizer::Optimizer;
+pub(crate) use options::{COMMON, MAX_GENERATIONS, Settings, suggestion};
 pub use options::{OptionInfo, OptionKind};
-pub(crate) use options::{Settings, suggestion};
 pub use precision::Precision;
 pub(crate) use precision::with_float;
 pub use problem::{Batch, DeviceBatch, MAX_DATA, MAX_DIMENSIONS, MAX_THREADS, Problem, Variable};

@@ -1,15 +1,14 @@
 //! An optimiser as its users hold it: from any thread, while it runs.
 
-use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
-use std::time::Duration;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use zekit_checkpoint::Archive;
 use zekit_compiler::ir::Kernel;
 use zekit_strategies::Score;
 
+use super::control::{Control, IDLE, Observer, REPORTING};
 use super::front::SharedCollector;
 use super::history::History;
 use super::problem::Model;
@@ -18,28 +17,20 @@ use super::{Front, Milestone, Problem, Progress, Solution, Stop, Tuning};
 use crate::error::require;
 use crate::platform::{self, Instant, lock};
 use crate::runtime::Properties;
-use crate::{Device, Error, Result};
+use crate::{Device, Result};
 
 /// What its checkpoints say that they hold.
 const KIND: &str = "optimizer";
-
-const IDLE: u8 = 0;
-const STEPPING: u8 = 1;
-/// Running, and between two steps.
-const REPORTING: u8 = 2;
-
-type Observer = dyn Fn(&Progress) -> ControlFlow<()> + Send + Sync;
 
 /// Searches a copy of a problem.
 ///
 /// Any thread may call. While one runs it, [`cancel`](Self::cancel), [`best`](Self::best),
 /// [`progress`](Self::progress) and [`history`](Self::history) work, in callbacks too, and the rest
-/// give [`Error::Busy`].
+/// give [`Error::Busy`](crate::Error::Busy).
 pub struct Optimizer {
     holding: Mutex<Holding>,
-    activity: AtomicU8,
+    control: Control,
     published: Mutex<Published>,
-    observer: Mutex<Option<Arc<Observer>>>,
     cancel: AtomicBool,
 }
 
@@ -63,19 +54,6 @@ impl Published {
     }
 }
 
-/// Marks an optimiser as running until it is dropped.
-struct Running<'a>(&'a AtomicU8);
-
-impl Drop for Running<'_> {
-    fn drop(&mut self) {
-        self.0.store(IDLE, Relaxed);
-    }
-}
-
-fn busy() -> Error {
-    Error::Busy("the optimiser is running".into())
-}
-
 impl Optimizer {
     /// With no device, `ZEKIT_DEVICE` names one, or else the first step chooses by the job's size.
     pub fn new(device: Option<&Device>, problem: &Problem, algorithm: &str) -> Result<Self> {
@@ -83,8 +61,7 @@ impl Optimizer {
         Ok(Self {
             published: Mutex::new(Published::new(&setup.model)),
             holding: Mutex::new(Holding::new(setup)),
-            activity: AtomicU8::new(IDLE),
-            observer: Mutex::default(),
+            control: Control::default(),
             cancel: AtomicBool::new(false),
         })
     }
@@ -102,8 +79,7 @@ impl Optimizer {
     /// Has `observer` called after every step, on the thread that made it. It may
     /// [`save`](Self::save) the optimiser, and `Break` cancels the run.
     pub fn on_progress(&self, observer: Option<Arc<Observer>>) {
-        // The old one is dropped unlocked, as it may own anything.
-        let _old = std::mem::replace(&mut *lock(&self.observer), observer);
+        self.control.on_progress(observer);
     }
 
     /// Starts again on another problem, keeping the options. If the two differ only in data, bounds,
@@ -139,13 +115,13 @@ impl Optimizer {
 
     /// Runs for about a tenth of a second, and says why the run has ended if it has.
     pub fn step(&self) -> Result<Option<Stop>> {
-        let _running = self.begin()?;
+        let _running = self.control.begin()?;
         self.advance()
     }
 
     /// Steps to the end. After a cancel, or with a larger budget, another call carries on.
     pub fn run(&self) -> Result<Stop> {
-        let _running = self.begin()?;
+        let _running = self.control.begin()?;
         loop {
             match self.advance()? {
                 Some(Stop::Cancelled) => return Ok(Stop::Cancelled),
@@ -153,11 +129,6 @@ impl Optimizer {
                 None => {}
             }
         }
-    }
-
-    fn begin(&self) -> Result<Running<'_>> {
-        self.activity.compare_exchange(IDLE, STEPPING, Relaxed, Relaxed).map_err(|_| busy())?;
-        Ok(Running(&self.activity))
     }
 
     fn advance(&self) -> Result<Option<Stop>> {
@@ -169,11 +140,7 @@ impl Optimizer {
             // Even a step that failed may have found something.
             self.publish(&holding, stop.clone().unwrap_or(None)).and(stop)?
         };
-        let Some(observer) = lock(&self.observer).clone() else { return Ok(stop) };
-        self.activity.store(REPORTING, Relaxed);
-        let flow = observer(&self.progress());
-        self.activity.store(STEPPING, Relaxed);
-        if flow.is_continue() || stop.is_some() {
+        if self.control.report(|| self.progress()).is_continue() || stop.is_some() {
             return Ok(stop);
         }
         Ok(Some(*lock(&self.published).progress.stop.insert(Stop::Cancelled)))
@@ -359,18 +326,7 @@ impl Optimizer {
         self.claim(IDLE)?.setup.design().kernels(device)
     }
 
-    /// Waits for calls that end by themselves, but never for a run, whose callback might be waiting
-    /// for this thread.
     fn claim(&self, tolerated: u8) -> Result<MutexGuard<'_, Holding>> {
-        loop {
-            if ![IDLE, tolerated].contains(&self.activity.load(Relaxed)) {
-                return Err(busy());
-            }
-            match self.holding.try_lock() {
-                Ok(holding) => return Ok(holding),
-                Err(TryLockError::Poisoned(poisoned)) => return Ok(poisoned.into_inner()),
-                Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_micros(20)),
-            }
-        }
+        self.control.claim(&self.holding, tolerated)
     }
 }

@@ -10,7 +10,7 @@ use crate::{Error, Result};
 /// The largest whole number that every binding's `double` holds exactly.
 const MAX_WHOLE: u64 = 1 << 53;
 /// Generations are counted in 32 bits.
-pub(super) const MAX_GENERATIONS: u64 = 4_000_000_000;
+pub(crate) const MAX_GENERATIONS: u64 = 4_000_000_000;
 
 pub(super) const MAX_POPULATION: u64 = zekit_kernels::optimize::MAX_POPULATION as u64;
 
@@ -54,7 +54,7 @@ impl fmt::Display for OptionKind {
 }
 
 /// What every algorithm takes.
-pub(super) const COMMON: &[OptionInfo] = &[
+pub(crate) const COMMON: &[OptionInfo] = &[
     OptionInfo {
         name: "population",
         description: "Points in a generation. `auto` suits the algorithm: for pso and de it is 64, or \

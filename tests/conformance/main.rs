@@ -24,6 +24,7 @@ mod sort;
 mod spiking_catalog;
 #[path = "../support/mod.rs"]
 mod support;
+mod tours;
 mod workspace;
 
 use zekit::optimize::Precision;

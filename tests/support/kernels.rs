@@ -339,3 +339,20 @@ pub fn of_indicators(precision: &str) -> Vec<(String, Kernel)> {
     let estimate = |objectives| (format!("estimate-{objectives}"), Table { objectives }.kernel());
     [3, MAX_KERNEL_OBJECTIVES].map(estimate).into()
 }
+
+/// Ants alone, and in teams if `device` would run them so.
+pub fn of_tours(device: &Properties) -> Vec<(String, Kernel)> {
+    use zekit_kernels::tour::{Costs, Norm, Shape, kernel};
+
+    let team = if device.has_forward_progress { device.sub_group_size } else { 1 };
+    let cases = [
+        ("alone", Costs::Matrix, true, 1),
+        ("asymmetric", Costs::Matrix, false, team),
+        ("plane", Costs::Points(Norm::Euclidean), true, team),
+        ("sphere", Costs::Points(Norm::Arc), true, team),
+    ];
+    let named = |(name, costs, is_symmetric, lanes)| {
+        (format!("ants-{name}"), kernel(Shape { costs, is_symmetric }, lanes))
+    };
+    cases.map(named).into()
+}

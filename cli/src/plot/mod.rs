@@ -2,6 +2,7 @@
 
 mod axis;
 mod curve;
+mod map;
 mod raster;
 
 use std::collections::BTreeSet;
@@ -15,6 +16,7 @@ use zekit::{Error, Result};
 use crate::output::{cannot_write, check_writable};
 use axis::Axis;
 pub use curve::Curve;
+pub use map::Map;
 pub use raster::{Raster, rasters};
 
 type Drawn = Result<(), DrawingAreaErrorKind<io::Error>>;

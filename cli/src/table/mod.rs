@@ -55,20 +55,9 @@ fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
         .ok_or("write a name such as windows-1252, shift_jis or utf-16le")
 }
 
-pub struct Table {
-    /// What messages call it.
-    source: String,
-    /// Has the file's lines, without the padding that the csv crate cannot skip.
-    text: String,
-    layout: Layout,
-    decimal: Option<Decimal>,
-    names: Vec<String>,
-}
-
-impl Table {
-    /// Reads a file, or standard input for `-`. The header is likely to have some of the `expected`
-    /// names, and no column gets one of those that are `taken`.
-    pub fn read(path: &Path, dialect: &Dialect, expected: &[&str], taken: &[&str]) -> Result<Self> {
+impl Dialect {
+    /// What messages call a file, or standard input for `-`, and its text.
+    pub fn read_text(&self, path: &Path) -> Result<(String, String)> {
         let is_piped = path == Path::new("-");
         let source = if is_piped { "standard input".into() } else { path.display().to_string() };
         let refusal = |why: &dyn Display| Error::InvalidArgument(format!("{source}: {why}"));
@@ -84,8 +73,36 @@ impl Table {
         if length.map_err(|error| refusal(&error))? > MAX_BYTES {
             return Err(refusal(&format_args!("a table may have at most {MAX_BYTES} bytes")));
         }
-        let (text, ..) = dialect.encoding.decode(&bytes);
-        let (layout, text) = Layout::find(&text, dialect, expected).map_err(|why| refusal(&why))?;
+        Ok((source, self.encoding.decode(&bytes).0.into_owned()))
+    }
+}
+
+pub struct Table {
+    /// What messages call it.
+    source: String,
+    /// Has the file's lines, without the padding that the csv crate cannot skip.
+    text: String,
+    layout: Layout,
+    decimal: Option<Decimal>,
+    names: Vec<String>,
+}
+
+impl Table {
+    /// Reads a file, or standard input for `-`. The header is likely to have some of the `expected`
+    /// names, and no column gets one of those that are `taken`.
+    pub fn read(path: &Path, dialect: &Dialect, expected: &[&str], taken: &[&str]) -> Result<Self> {
+        Self::parse(dialect.read_text(path)?, dialect, expected, taken)
+    }
+
+    /// The same, from what [`Dialect::read_text`] gives.
+    pub fn parse(
+        (source, text): (String, String),
+        dialect: &Dialect,
+        expected: &[&str],
+        taken: &[&str],
+    ) -> Result<Self> {
+        let (layout, text) = Layout::find(&text, dialect, expected)
+            .map_err(|why| Error::InvalidArgument(format!("{source}: {why}")))?;
         let names = names::of_columns(&layout.headings, taken);
         Ok(Self { source, text, layout, decimal: dialect.decimal, names })
     }
@@ -198,7 +215,7 @@ impl Table {
 }
 
 /// A file's text between backticks, short and safe for a terminal.
-fn quote(text: &str) -> String {
+pub fn quote(text: &str) -> String {
     format!("`{}`", shorten(text, 64).replace(char::is_control, "\u{fffd}"))
 }
 

@@ -7,6 +7,7 @@ mod networks;
 mod plots;
 mod problems;
 mod tables;
+mod tours;
 
 use std::process::{Command, Output};
 

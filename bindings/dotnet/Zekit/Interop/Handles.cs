@@ -65,6 +65,11 @@ internal sealed class CheckpointHandle : NativeHandle
     protected override ZekitStatus Free() => zekit_checkpoint_free(handle);
 }
 
+internal sealed class ColonyHandle : NativeHandle
+{
+    protected override ZekitStatus Free() => zekit_colony_free(handle);
+}
+
 internal sealed class DeviceHandle : NativeHandle
 {
     protected override ZekitStatus Free() => zekit_device_free(handle);

@@ -100,6 +100,51 @@ internal static unsafe partial class Native
     [LibraryImport(Library)]
     internal static partial ZekitStatus zekit_checkpoint_free(nint checkpoint);
 
+    [LibraryImport(Library, StringMarshallingCustomType = typeof(TextMarshaller))]
+    internal static partial ZekitStatus zekit_colony_from_points(DeviceHandle device, double* points, nint count, nint dimensions, string? metric, out ColonyHandle colony);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_colony_from_matrix(DeviceHandle device, double* distances, nint count, out ColonyHandle colony);
+
+    [LibraryImport(Library, StringMarshallingCustomType = typeof(TextMarshaller))]
+    internal static partial ZekitStatus zekit_colony_set(ColonyHandle colony, string? name, double value);
+
+    [LibraryImport(Library, StringMarshallingCustomType = typeof(TextMarshaller))]
+    internal static partial ZekitStatus zekit_colony_set_text(ColonyHandle colony, string? name, string? value);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_colony_option_count(nint* count);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_colony_option_info(nint index, byte** name, byte** description, byte** values, byte** defaultValue);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_colony_set_progress_callback(ColonyHandle colony, delegate* unmanaged<void*, nint, int> callback, void* userData);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_colony_run(ColonyHandle colony);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_colony_step(ColonyHandle colony, byte** stop);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_colony_cancel(ColonyHandle colony);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_colony_reset(ColonyHandle colony);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_colony_best(ColonyHandle colony, uint* tour, nint count, double* length);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_colony_progress(ColonyHandle colony, ulong* generations, ulong* evaluations, double* seconds, double* fraction, double* best);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_colony_state(ColonyHandle colony, byte** stop, byte** device);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_colony_free(nint colony);
+
     [LibraryImport(Library)]
     internal static partial int zekit_gpu_available();
 

@@ -3,6 +3,7 @@
 from . import _native as native
 from . import nbody, random
 from ._buffer import Buffer, from_dlpack, to_device
+from ._colony import Colony, Tour, shortest_tour, tour_options
 from ._curve_fit import FitWarning, curve_fit
 from ._device import Device, DeviceInfo, devices, gpu_available, missing_backends
 from ._distance import cdist, nearest, pdist
@@ -86,6 +87,7 @@ __all__ = [
     "CatalogEntry",
     "CheckpointError",
     "ClosedError",
+    "Colony",
     "ConstraintCounts",
     "Device",
     "DeviceBatch",
@@ -132,6 +134,7 @@ __all__ = [
     "StateMonitor",
     "Status",
     "TimedOutError",
+    "Tour",
     "UnsupportedError",
     "Variable",
     "Workspace",
@@ -173,9 +176,11 @@ __all__ = [
     "pdist",
     "random",
     "set_log_level",
+    "shortest_tour",
     "sort",
     "sort_pairs",
     "sum",
     "synchronize",
     "to_device",
+    "tour_options",
 ]

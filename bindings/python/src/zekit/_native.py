@@ -7,6 +7,7 @@ import ctypes as _c
 
 from ._library import Pointer, declare, failure, signed, text, unsigned
 
+COLONY_CALLBACK = _c.CFUNCTYPE(_c.c_int32, _c.c_void_p, _c.c_void_p)
 LOG_CALLBACK = _c.CFUNCTYPE(None, _c.c_void_p, _c.c_char_p, _c.c_char_p, _c.c_char_p)
 NETWORK_CALLBACK = _c.CFUNCTYPE(_c.c_int32, _c.c_void_p, _c.c_void_p, _c.c_double)
 BATCH_OBJECTIVE = _c.CFUNCTYPE(_c.c_int32, _c.c_void_p, _c.c_void_p, _c.c_size_t, _c.c_size_t, _c.c_void_p)
@@ -167,6 +168,81 @@ def optimizer_restore_file(optimizer_: Pointer, path_: str | None, /) -> None:
 _checkpoint_free = declare("zekit_checkpoint_free", _c.c_int32, _c.c_void_p)
 def checkpoint_free(checkpoint_: Pointer, /) -> None:
     if status := _checkpoint_free(checkpoint_):
+        raise failure(status)
+
+_colony_from_points = declare("zekit_colony_from_points", _c.c_int32, _c.c_void_p, _c.c_void_p, _c.c_size_t, _c.c_size_t, _c.c_char_p, _c.c_void_p)
+def colony_from_points(device_: Pointer, points_: Pointer, count_: int, dimensions_: int, metric_: str | None, colony_: Pointer, /) -> None:
+    if status := _colony_from_points(device_, points_, unsigned("count", count_, 64), unsigned("dimensions", dimensions_, 64), text("metric", metric_), colony_):
+        raise failure(status)
+
+_colony_from_matrix = declare("zekit_colony_from_matrix", _c.c_int32, _c.c_void_p, _c.c_void_p, _c.c_size_t, _c.c_void_p)
+def colony_from_matrix(device_: Pointer, distances_: Pointer, count_: int, colony_: Pointer, /) -> None:
+    if status := _colony_from_matrix(device_, distances_, unsigned("count", count_, 64), colony_):
+        raise failure(status)
+
+_colony_set = declare("zekit_colony_set", _c.c_int32, _c.c_void_p, _c.c_char_p, _c.c_double)
+def colony_set(colony_: Pointer, name_: str | None, value_: float, /) -> None:
+    if status := _colony_set(colony_, text("name", name_), float(value_)):
+        raise failure(status)
+
+_colony_set_text = declare("zekit_colony_set_text", _c.c_int32, _c.c_void_p, _c.c_char_p, _c.c_char_p)
+def colony_set_text(colony_: Pointer, name_: str | None, value_: str | None, /) -> None:
+    if status := _colony_set_text(colony_, text("name", name_), text("value", value_)):
+        raise failure(status)
+
+_colony_option_count = declare("zekit_colony_option_count", _c.c_int32, _c.c_void_p)
+def colony_option_count(count_: Pointer, /) -> None:
+    if status := _colony_option_count(count_):
+        raise failure(status)
+
+_colony_option_info = declare("zekit_colony_option_info", _c.c_int32, _c.c_size_t, _c.c_void_p, _c.c_void_p, _c.c_void_p, _c.c_void_p)
+def colony_option_info(index_: int, name_: Pointer, description_: Pointer, values_: Pointer, default_value_: Pointer, /) -> None:
+    if status := _colony_option_info(unsigned("index", index_, 64), name_, description_, values_, default_value_):
+        raise failure(status)
+
+_colony_set_progress_callback = declare("zekit_colony_set_progress_callback", _c.c_int32, _c.c_void_p, _c.c_void_p, _c.c_void_p)
+def colony_set_progress_callback(colony_: Pointer, callback_: Pointer, user_data_: Pointer, /) -> None:
+    if status := _colony_set_progress_callback(colony_, callback_, user_data_):
+        raise failure(status)
+
+_colony_run = declare("zekit_colony_run", _c.c_int32, _c.c_void_p)
+def colony_run(colony_: Pointer, /) -> None:
+    if status := _colony_run(colony_):
+        raise failure(status)
+
+_colony_step = declare("zekit_colony_step", _c.c_int32, _c.c_void_p, _c.c_void_p)
+def colony_step(colony_: Pointer, stop_: Pointer, /) -> None:
+    if status := _colony_step(colony_, stop_):
+        raise failure(status)
+
+_colony_cancel = declare("zekit_colony_cancel", _c.c_int32, _c.c_void_p)
+def colony_cancel(colony_: Pointer, /) -> None:
+    if status := _colony_cancel(colony_):
+        raise failure(status)
+
+_colony_reset = declare("zekit_colony_reset", _c.c_int32, _c.c_void_p)
+def colony_reset(colony_: Pointer, /) -> None:
+    if status := _colony_reset(colony_):
+        raise failure(status)
+
+_colony_best = declare("zekit_colony_best", _c.c_int32, _c.c_void_p, _c.c_void_p, _c.c_size_t, _c.c_void_p)
+def colony_best(colony_: Pointer, tour_: Pointer, count_: int, length_: Pointer, /) -> None:
+    if status := _colony_best(colony_, tour_, unsigned("count", count_, 64), length_):
+        raise failure(status)
+
+_colony_progress = declare("zekit_colony_progress", _c.c_int32, _c.c_void_p, _c.c_void_p, _c.c_void_p, _c.c_void_p, _c.c_void_p, _c.c_void_p)
+def colony_progress(colony_: Pointer, generations_: Pointer, evaluations_: Pointer, seconds_: Pointer, fraction_: Pointer, best_: Pointer, /) -> None:
+    if status := _colony_progress(colony_, generations_, evaluations_, seconds_, fraction_, best_):
+        raise failure(status)
+
+_colony_state = declare("zekit_colony_state", _c.c_int32, _c.c_void_p, _c.c_void_p, _c.c_void_p)
+def colony_state(colony_: Pointer, stop_: Pointer, device_: Pointer, /) -> None:
+    if status := _colony_state(colony_, stop_, device_):
+        raise failure(status)
+
+_colony_free = declare("zekit_colony_free", _c.c_int32, _c.c_void_p)
+def colony_free(colony_: Pointer, /) -> None:
+    if status := _colony_free(colony_):
         raise failure(status)
 
 _gpu_available = declare("zekit_gpu_available", _c.c_int32)

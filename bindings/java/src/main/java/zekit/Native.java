@@ -17,6 +17,9 @@ import java.lang.ref.Reference;
 final class Native {
     private static final Linker.Option PIN = Linker.Option.critical(true);
 
+    static final FunctionDescriptor COLONY_CALLBACK = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+            JAVA_LONG);
+
     static final FunctionDescriptor LOG_CALLBACK = FunctionDescriptor.ofVoid(JAVA_LONG, ADDRESS,
             ADDRESS, ADDRESS);
 
@@ -526,6 +529,239 @@ final class Native {
         }
         try {
             Check.status((int) Plain.CALL.invokeExact(checkpoint));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        }
+    }
+
+    static long zekit_colony_from_points(Resource device, MemorySegment points, long count,
+            long dimensions, String metric) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, JAVA_LONG, JAVA_LONG, ADDRESS, ADDRESS);
+            static final MethodHandle CALL = link("zekit_colony_from_points", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(device), points,
+                    unsigned(count, "count"), unsigned(dimensions, "dimensions"), frame.in(metric),
+                    frame.out(0)));
+            return frame.asLong(0);
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(device);
+        }
+    }
+
+    static long zekit_colony_from_matrix(Resource device, MemorySegment distances, long count) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, JAVA_LONG, ADDRESS);
+            static final MethodHandle CALL = link("zekit_colony_from_matrix", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(device), distances,
+                    unsigned(count, "count"), frame.out(0)));
+            return frame.asLong(0);
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(device);
+        }
+    }
+
+    static void zekit_colony_set(Resource colony, String name, double value) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, JAVA_DOUBLE);
+            static final MethodHandle CALL = link("zekit_colony_set", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(colony), frame.in(name),
+                    value));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(colony);
+        }
+    }
+
+    static void zekit_colony_set_text(Resource colony, String name, String value) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, ADDRESS);
+            static final MethodHandle CALL = link("zekit_colony_set_text", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(colony), frame.in(name),
+                    frame.in(value)));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(colony);
+        }
+    }
+
+    static long zekit_colony_option_count() {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, ADDRESS);
+            static final MethodHandle CALL = link("zekit_colony_option_count", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(frame.out(0)));
+            return frame.asLong(0);
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        }
+    }
+
+    static void zekit_colony_option_info(long index, MemorySegment name, MemorySegment description,
+            MemorySegment values, MemorySegment default_value) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, ADDRESS, ADDRESS, ADDRESS);
+            static final MethodHandle CALL = link("zekit_colony_option_info", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(unsigned(index, "index"), name, description,
+                    values, default_value));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        }
+    }
+
+    static void zekit_colony_set_progress_callback(Resource colony, MemorySegment callback,
+            MemorySegment user_data) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, ADDRESS);
+            static final MethodHandle CALL = link("zekit_colony_set_progress_callback", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(colony), callback,
+                    user_data));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(colony);
+        }
+    }
+
+    static void zekit_colony_run(Resource colony) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG);
+            static final MethodHandle CALL = link("zekit_colony_run", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(colony)));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(colony);
+        }
+    }
+
+    static String zekit_colony_step(Resource colony) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS);
+            static final MethodHandle CALL = link("zekit_colony_step", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(colony), frame.out(0)));
+            return frame.asText(0);
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(colony);
+        }
+    }
+
+    static void zekit_colony_cancel(Resource colony) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG);
+            static final MethodHandle CALL = link("zekit_colony_cancel", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(colony)));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(colony);
+        }
+    }
+
+    static void zekit_colony_reset(Resource colony) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG);
+            static final MethodHandle CALL = link("zekit_colony_reset", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(colony)));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(colony);
+        }
+    }
+
+    static void zekit_colony_best(Resource colony, MemorySegment tour, long count,
+            MemorySegment length) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, JAVA_LONG, ADDRESS);
+            static final MethodHandle CALL = link("zekit_colony_best", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(colony), tour,
+                    unsigned(count, "count"), length));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(colony);
+        }
+    }
+
+    static void zekit_colony_progress(Resource colony, MemorySegment generations,
+            MemorySegment evaluations, MemorySegment seconds, MemorySegment fraction,
+            MemorySegment best) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, ADDRESS, ADDRESS, ADDRESS, ADDRESS);
+            static final MethodHandle CALL = link("zekit_colony_progress", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(colony), generations,
+                    evaluations, seconds, fraction, best));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(colony);
+        }
+    }
+
+    static void zekit_colony_state(Resource colony, MemorySegment stop, MemorySegment device) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, ADDRESS);
+            static final MethodHandle CALL = link("zekit_colony_state", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(colony), stop, device));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(colony);
+        }
+    }
+
+    static void zekit_colony_free(long colony) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG);
+            static final MethodHandle CALL = link("zekit_colony_free", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(colony));
         } catch (Throwable thrown) {
             throw Run.rethrow(thrown);
         }

@@ -28,7 +28,16 @@ public final class Optimizer extends Resource {
      * @param best NaN while there is none
      */
     public record Progress(
-            long generations, long evaluations, Duration elapsed, double fraction, double best) {}
+            long generations, long evaluations, Duration elapsed, double fraction, double best) {
+        static Progress read(Frame out) {
+            return new Progress(
+                    out.asLong(0),
+                    out.asLong(1),
+                    Convert.duration(out.asDouble(2)),
+                    out.asDouble(3),
+                    out.asDouble(4));
+        }
+    }
 
     /** Why the run stopped, its device's selector, and its best value's precision, once known. */
     public record State(
@@ -260,12 +269,7 @@ public final class Optimizer extends Resource {
         try (var out = new Frame()) {
             Native.zekit_optimizer_progress(
                     this, out.out(0), out.out(1), out.out(2), out.out(3), out.out(4));
-            return new Progress(
-                    out.asLong(0),
-                    out.asLong(1),
-                    Convert.duration(out.asDouble(2)),
-                    out.asDouble(3),
-                    out.asDouble(4));
+            return Progress.read(out);
         }
     }
 
