@@ -9,6 +9,8 @@ pub mod elementwise;
 mod error;
 pub mod fit;
 mod fork;
+#[cfg(target_arch = "wasm32")]
+mod host;
 pub mod logging;
 pub mod nbody;
 pub mod optimize;

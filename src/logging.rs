@@ -117,6 +117,11 @@ impl Log for Logger {
         }
         let (level, source, message) = (record.level(), record.target(), record.args().to_string());
         if !call_back(level, source, &message) {
+            #[cfg(target_arch = "wasm32")]
+            crate::host::write_log(level, &format!("[{source}] {message}"));
+            if cfg!(target_arch = "wasm32") {
+                return;
+            }
             let (process, seconds) = (std::process::id(), self.start.elapsed().as_secs_f64());
             let level = level_name(level);
             // One write, so that threads and processes do not mix their lines.

@@ -7,13 +7,28 @@ use bytemuck::Zeroable;
 
 use crate::{Error, Result};
 
+#[cfg(not(target_arch = "wasm32"))]
 pub use std::time::Instant;
+
+#[cfg(target_arch = "wasm32")]
+pub use crate::host::{Instant, share_thread, step_seconds};
 
 thread_local! {
     /// The floating-point mode, with its exception flags, of the innermost caller from C that this
     /// thread works for. That caller's own code must run in it.
     pub static HOST_MODE: Cell<Option<u64>> = const { Cell::new(None) };
 }
+
+/// How long one step of a run should take.
+#[cfg(not(target_arch = "wasm32"))]
+pub fn step_seconds() -> f64 {
+    0.1
+}
+
+/// Called between the tasks of a long loop, where a web page's other work can run.
+#[cfg(not(target_arch = "wasm32"))]
+#[inline(always)]
+pub fn share_thread() {}
 
 /// An environment variable, where empty means unset.
 pub fn setting(name: &str) -> Option<String> {

@@ -9,6 +9,8 @@
 
 pub mod emit;
 pub mod formula;
+#[cfg(any(target_arch = "wasm32", test))]
+mod fused;
 pub mod inspect;
 pub mod interpreter;
 pub mod ir;

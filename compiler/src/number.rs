@@ -261,6 +261,9 @@ macro_rules! plain_real {
             }
             #[inline(always)]
             fn fma(self, factor: Self, addend: Self) -> Self {
+                #[cfg(target_arch = "wasm32")]
+                return crate::fused::Emulated::emulated_fma(self, factor, addend);
+                #[cfg(not(target_arch = "wasm32"))]
                 self.mul_add(factor, addend)
             }
             #[inline(always)]

@@ -7,6 +7,8 @@
 //! Each object keeps alive what it was made from, so they may be dropped in any order, and on any
 //! thread. In a forked child, a GPU's calls fail and its destructors do nothing.
 
+#[cfg(target_arch = "wasm32")]
+pub mod browser;
 pub mod cpu;
 #[cfg(any(unix, windows))]
 pub mod cuda;

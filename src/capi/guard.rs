@@ -39,6 +39,8 @@ fn silence_panics() {
     HOOKED.call_once(|| {
         let previous = panic::take_hook();
         panic::set_hook(Box::new(move |panic| {
+            #[cfg(target_arch = "wasm32")]
+            crate::host::report_panic(&panic.to_string());
             let on_worker = || thread::current().name().is_some_and(|n| n.starts_with("zekit-"));
             if !(float_mode::inside_call() || on_worker()) {
                 previous(panic);

@@ -16,8 +16,6 @@ use crate::error::require;
 use crate::platform::{self, Instant};
 use crate::{Device, Result};
 
-/// How long one step aims to take.
-const STEP_SECONDS: f64 = 0.1;
 /// The numbers of a polish's evaluations begin here, and so stay exact in a double.
 const POLISH_NUMBERS: u64 = 1 << 52;
 /// Results that `tell` makes room for before it has checked their ids.
@@ -185,8 +183,13 @@ impl Run {
             let spent = self.seconds;
             let (track, mut orders) = self.track(design, self.polish.is_some());
             let (limit, needs_result) = (orders.limits.seconds - spent, track.evaluations() == 0);
-            let clock =
-                Clock { start: Instant::now(), seconds: STEP_SECONDS, limit, needs_result, cancel };
+            let clock = Clock {
+                start: Instant::now(),
+                seconds: platform::step_seconds(),
+                limit,
+                needs_result,
+                cancel,
+            };
             let advanced = track.advance(&mut orders, &clock);
             self.seconds += clock.start.elapsed().as_secs_f64();
             advanced?;

@@ -11,7 +11,7 @@ use super::wiring::Wirer;
 use super::{NeuronModel, OPTIONS, Rule, SynapseModel, Tuning, engine};
 use crate::error::require;
 use crate::optimize::{Precision, Settings, with_float};
-use crate::platform::Instant;
+use crate::platform::{self, Instant};
 use crate::runtime::{Cores, Properties};
 use crate::{Device, Error, Result};
 
@@ -19,9 +19,8 @@ use crate::{Device, Error, Result};
 const MAX_NEURONS: usize = 1 << 30;
 /// Synapses keep times as signed words.
 pub(super) const MAX_STEPS: u32 = i32::MAX as u32;
-/// About how long a call of [`Network::advance`] takes at most, and a slice.
-const ADVANCE_SECONDS: f64 = 0.1;
-const SLICE_SECONDS: f64 = 0.04;
+/// The share of an advance's time that one slice may take.
+const SLICE_SHARE: f64 = 0.4;
 
 /// Populations of neurons, the projections between them, their state and what was recorded.
 ///
@@ -311,7 +310,8 @@ impl Network {
         self.prepare()?;
         let (first, end, started) = (self.steps, self.steps + steps as u32, Instant::now());
         let mut seconds = 0.0;
-        while self.steps < end && seconds < ADVANCE_SECONDS {
+        while self.steps < end && seconds < platform::step_seconds() {
+            platform::share_thread();
             let count = self.run_slice(end - self.steps)?;
             let before = std::mem::replace(&mut seconds, started.elapsed().as_secs_f64());
             self.step_seconds = (seconds - before) / f64::from(count);
@@ -329,7 +329,7 @@ impl Network {
     fn run_slice(&mut self, most: u32) -> Result<u32> {
         let most = most
             .min(self.sample_on_host()?)
-            .min(((SLICE_SECONDS / self.step_seconds) as u32).max(1));
+            .min(((SLICE_SHARE * platform::step_seconds() / self.step_seconds) as u32).max(1));
         let binding = self.binding.as_mut().expect("it was prepared");
         let slice = binding.plan.layout.slice;
         let steps = self.steps

@@ -7,7 +7,7 @@ use zekit_compiler::simd::Level;
 
 use super::pool::{Patience, Pool};
 use crate::fork::Lock;
-use crate::platform::lock;
+use crate::platform::{lock, share_thread};
 
 /// The round that tells every worker to leave.
 const FINISHED: u64 = u64::MAX;
@@ -81,7 +81,10 @@ impl Cores {
         let threads = workers.len().min(most).min(self.threads);
         let Some(mut crew) = self.crew(threads) else {
             let mut worker = workers.next();
-            return items.for_each(|item| task(worker.as_mut().expect("there is a worker"), item));
+            return items.for_each(|item| {
+                share_thread();
+                task(worker.as_mut().expect("there is a worker"), item);
+            });
         };
         let (workers, items) = (Mutex::new(workers), Mutex::new(items.fuse()));
         crew.pool.run(threads, &|_| {
@@ -98,7 +101,10 @@ impl Cores {
         let threads = workers.len().min(self.threads);
         let Some(mut crew) = self.crew(threads.min(tasks)) else {
             for round in 0.. {
-                (0..tasks).for_each(|task| job.task(&mut workers[0], round, task));
+                (0..tasks).for_each(|task| {
+                    share_thread();
+                    job.task(&mut workers[0], round, task);
+                });
                 if !job.next(round) {
                     break;
                 }

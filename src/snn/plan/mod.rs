@@ -28,7 +28,8 @@ const MAX_SLICE: usize = 1024;
 /// About the most that a slice's spikes and samples take.
 const SLICE_BYTES: usize = 16 << 20;
 /// The most entries in an array, which leaves room for a group's overshoot.
-const MAX_LENGTH: usize = u32::MAX as usize - (1 << 20);
+const MAX_LENGTH: usize =
+    if usize::BITS > 32 { u32::MAX as usize - (1 << 20) } else { usize::MAX / 16 };
 
 /// One of a [`Layout`]'s arrays.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -159,9 +160,10 @@ fn slice(model: &Model, watched: &Watched) -> u32 {
 impl Planner<'_> {
     /// Room for `rows` rows of `pitch`. Lengths are checked once all is laid out.
     fn take(&mut self, array: Array, rows: usize, pitch: usize) -> Column {
-        let (offset, length) =
-            (padded(self.lengths[array as usize]), rows.saturating_mul(pitch).min(1 << 48));
-        self.lengths[array as usize] = offset + length + if length >= 512 { SKEW } else { 0 };
+        let (offset, length) = (padded(self.lengths[array as usize]), rows.saturating_mul(pitch));
+        let end =
+            offset.saturating_add(length).saturating_add(if length >= 512 { SKEW } else { 0 });
+        self.lengths[array as usize] = end.min(usize::MAX / 2);
         Column { offset: offset as u32, stride: if rows > 1 { pitch as u32 } else { 0 } }
     }
 
