@@ -6,6 +6,7 @@ A language is a module in this folder with:
     HAND_WRITTEN        globs, from the root, of the layer that must call every function;
                         generated files among them are left out
     raw_name(function)  what that layer calls a function, such as "Native.BufferNew"
+    LEFT_OUT            optionally, a pattern for the functions that the language does without
 """
 
 import argparse
@@ -39,6 +40,11 @@ def code_of(path: Path) -> str:
     return prose.sub(" ", path.read_text(encoding="utf-8"))
 
 
+def covered(language: Language, api: Header) -> list[Function]:
+    left_out = getattr(language, "LEFT_OUT", None)
+    return [it for it in api.functions.values() if not (left_out and left_out.search(it.name))]
+
+
 def faults(language: Language, api: Header) -> Iterator[str]:
     generated = {ROOT / path: text for path, text in language.files(api).items()}
     for path, text in generated.items():
@@ -46,7 +52,7 @@ def faults(language: Language, api: Header) -> Iterator[str]:
             yield f"{path.relative_to(ROOT)} is out of date; run `make bindings`"
     sources = {path for pattern in language.HAND_WRITTEN for path in ROOT.glob(pattern)}
     code = "\n".join(code_of(path) for path in sources - generated.keys())
-    for function in api.functions.values():
+    for function in covered(language, api):
         if not re.search(rf"\b{re.escape(language.raw_name(function))}\b", code):
             yield f"{function.name} is not wrapped"
 
@@ -60,7 +66,7 @@ def write(language: Language, api: Header) -> None:
 
 def main() -> int:
     modules = {path.stem for path in Path(__file__).parent.glob("*.py")}
-    known = sorted(modules & {"cpp", "dotnet", "java", "python"})
+    known = sorted(modules & {"cpp", "dotnet", "java", "python", "web"})
     parser = argparse.ArgumentParser(description="Writes the bindings' raw declarations.")
     parser.add_argument("languages", nargs="*", help=f"of {', '.join(known)}; default: all")
     parser.add_argument("--check", action="store_true", help="report drift and unwrapped functions")
@@ -76,7 +82,8 @@ def main() -> int:
             continue
         found = list(faults(language, api))
         failed |= bool(found)
-        for line in found or [f"all {len(api.functions)} functions are declared and wrapped"]:
+        count = len(covered(language, api))
+        for line in found or [f"{count} of {len(api.functions)} functions are wrapped"]:
             print(f"{name}: {line}")
     return int(failed)
 

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Builds the library for wasm32, as bindings/web/dist/zekit.wasm. It uses the Rust of
+# `scripts/tools.sh rust` if the usual one lacks that target.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+target=wasm32-unknown-unknown
+if [[ ! -d $(rustc --print target-libdir --target $target) ]]; then
+  scripts/tools.sh rust || { echo "Run \`rustup target add $target\`." >&2 && exit 1; }
+  PATH=${ZEKIT_TOOLS:-$HOME/.cache/zekit/tools}/rust/bin:$PATH
+fi
+
+# The stack is as large as a native thread's, which the limits on formulas allow for.
+RUSTFLAGS="-C target-feature=+simd128" cargo rustc --locked --package zekit-c --profile web \
+  --target $target --crate-type cdylib -- -C link-arg=-zstack-size=2097152
+mkdir -p bindings/web/dist
+cp "${CARGO_TARGET_DIR:-target}/$target/web/zekit.wasm" bindings/web/dist

@@ -1,0 +1,50 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { Device, load, missingBackends, setLogLevel, version } from "zekit";
+import { checks } from "./checks.js";
+import { refused } from "./expect.js";
+
+const wasm = new URL(import.meta.resolve("zekit/zekit.wasm"));
+
+function bits(value: number): string {
+  const [word] = new BigUint64Array(Float64Array.of(value).buffer);
+  return (word as bigint).toString(16).padStart(16, "0");
+}
+
+test("a load that failed can be tried again", async () => {
+  await assert.rejects(load(Uint8Array.of(1, 2, 3)), WebAssembly.CompileError);
+  const manifest = JSON.parse(readFileSync(new URL("../package.json", wasm), "utf8"));
+  assert.equal(await version(), manifest.version);
+});
+
+test("the Wasm file is under 2 MB with gzip", (context) => {
+  const bytes = gzipSync(readFileSync(wasm)).length;
+  context.diagnostic(`${bytes} bytes`);
+  assert.ok(bytes < 2e6);
+});
+
+test("the quick start gives the bits that C does", async () => {
+  const { best, spikes } = await import("../examples/quick-start.js");
+  const lines = `value ${bits(best.value)}\nx ${Array.from(best.x, bits).join(" ")}\nspikes ${spikes}\n`;
+  assert.equal(lines, readFileSync("reference.txt", "utf8"));
+});
+
+test("without WebGPU, it says why", async () => {
+  assert.deepEqual(await missingBackends(), [
+    { backend: "webgpu", reason: "this environment has no WebGPU" },
+  ]);
+  await refused(Device.open("webgpu"), "no-device", /has no WebGPU/);
+});
+
+test("the log goes to the console", async (context) => {
+  const debug = context.mock.method(console, "debug", () => {});
+  await setLogLevel("debug");
+  await checks["a kernel is an objective"]?.(await Device.open());
+  await setLogLevel("off");
+  assert.match(debug.mock.calls.map((call) => call.arguments[0]).join(), /zekit.*cpu/);
+});
+
+for (const [name, check] of Object.entries(checks))
+  test(name, async () => check(await Device.open()));
