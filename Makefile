@@ -6,6 +6,7 @@
 # make c-programs               build the library, benchmark, examples and C tests into target/c
 # make install PREFIX=…         install the libraries, headers, zekit.pc and the CMake package; DESTDIR stages them
 # make dist                     build this platform's release packages into dist/
+# make playground               build the web playground, serve it and open it; needs Node
 # make spirv                    regenerate the catalog's modules in spirv/, and docs/catalog.md
 # make header                   regenerate include/zekit.h
 # make abi                      record the header's ABI as the baseline
@@ -74,6 +75,11 @@ dist:
 	set -e; for package in $(PACKAGES); do \
 	    bindings/$$package/package.sh $(call absolute,$(LIBRARIES)) $(call absolute,$(DIST)); \
 	done
+
+.PHONY: playground
+playground:
+	bindings/web/build.sh
+	node bindings/web/build/tools/open-playground.js
 
 spirv:
 	cargo run --locked --package zekit-kernels --example write_catalog -- .

@@ -19,7 +19,7 @@ prefix=$scratch/prefix libraries=$CARGO_TARGET_DIR/libraries dist=$scratch/dist
 # to itself: the first the dev build's, and the second the release build's and the other targets'.
 dev_lane=(clippy rust large data intel-headers simd cuda kernels catalog inspect level-zero opencl intel)
 release_lane=(rustfmt python shell c-format coefficients header declarations abi demo symbols c c-static
-  c-locale other-systems aarch64 c-drivers dotnet cpp java python-package docs one-release)
+  c-locale other-systems aarch64 c-drivers dotnet cpp java python-package web docs one-release)
 
 # --- What a suite may need
 
@@ -456,12 +456,18 @@ suite_python_package() {
   bindings/python/test-source.sh "$libraries"/linux-*
 }
 
+suite_web() {
+  programs cc node npm "${ZEKIT_CHROMIUM:-chromium}"
+  packaged web
+  bindings/web/test.sh "$dist"/zekit-*.tgz "$libraries"/linux-*
+}
+
 suite_docs() {
   local group
-  programs c++ pkg-config
+  programs c++ pkg-config node npm
   for group in clang cmake conda docs dotnet java; do tools "$group"; done
   installed
-  packaged dotnet java python
+  packaged dotnet java python web
   with_pocl tests/docs/test.sh "$prefix" "$libraries" "$dist"
 }
 

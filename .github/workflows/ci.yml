@@ -25,6 +25,9 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
       - name: Prepare
         run: |
           git config --global --add safe.directory "$GITHUB_WORKSPACE"

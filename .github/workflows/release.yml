@@ -98,6 +98,13 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - uses: dtolnay/rust-toolchain@master
+        with:
+          toolchain: ${{ env.RUSTUP_TOOLCHAIN }}
+          targets: wasm32-unknown-unknown
       - uses: actions/download-artifact@v4
         with:
           pattern: built-*
@@ -152,7 +159,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        registry: [crates, maven, nuget]
+        registry: [crates, maven, npm, nuget]
     runs-on: ubuntu-24.04
     environment: release
     steps:
@@ -165,6 +172,15 @@ jobs:
         env:
           CARGO_REGISTRY_TOKEN: ${{ secrets.CARGO_REGISTRY_TOKEN }}
         run: python3 packaging/publish_crates.py
+      - if: matrix.registry == 'npm'
+        uses: actions/setup-node@v4
+        with:
+          node-version: 20
+          registry-url: https://registry.npmjs.org
+      - if: matrix.registry == 'npm'
+        env:
+          NODE_AUTH_TOKEN: ${{ secrets.NPM_TOKEN }}
+        run: npm publish ./dist/zekit-*.tgz
       - if: matrix.registry == 'nuget'
         env:
           KEY: ${{ secrets.NUGET_API_KEY }}

@@ -179,6 +179,9 @@ pub trait Backend: Any + Send + Sync {
     /// The driver's handles.
     fn native(&self) -> NativeDevice;
 
+    /// Makes its adapter's properties its own, where an adopted device may allow less or more.
+    fn amend(&self, _: &mut Properties) {}
+
     /// The cores, if this device is the host itself and so can run native loops too.
     fn cores(&self) -> Option<&cpu::Cores> {
         None

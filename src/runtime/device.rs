@@ -127,7 +127,9 @@ impl Device {
         for (index, adapter) in adapters.iter().enumerate() {
             // SAFETY: the caller's promise.
             if let Some(backend) = unsafe { adapter.adopt(native) }? {
-                return Ok(Self::new(discovery::describe(name, index, &**adapter), backend));
+                let mut info = discovery::describe(name, index, &**adapter);
+                backend.amend(&mut info.properties);
+                return Ok(Self::new(info, backend));
             }
         }
         Err(Error::NoDevice(format!("the handles are not those of any {name} device")))

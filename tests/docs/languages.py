@@ -71,6 +71,7 @@ LANGUAGES = {
         complete_rust,
     ),
     "python": Language("block.py", "python -W error block.py"),
+    "js": Language("block.mjs", "node block.mjs", 'ln -sfn "$NODE_MODULES" node_modules'),
     "java": Language(
         "Block.java",
         "java -ea -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED Block.java",

@@ -52,7 +52,7 @@ def check(block: Block, folder: Path, earlier: dict[str, str]) -> str:
     if test := block.note("tested in"):
         if f'{block.page.as_posix()}")' not in Path(test).read_text(encoding="utf-8"):
             raise Failure(f"{test} does not read this page")
-        return "run by a Rust test"
+        return "run by another test"
     if name := block.note("file"):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(block.code, encoding="utf-8")

@@ -40,6 +40,9 @@ python -m pip install --quiet --disable-pip-version-check --no-index --no-deps -
 CLASSPATH=$(echo "$DIST"/zekit-*[0-9].jar):.
 export CLASSPATH PYTHONPATH=$scratch/site
 
+npm install --offline --silent --no-audit --no-fund --prefix "$scratch/js" "$DIST"/zekit-*.tgz
+export NODE_MODULES=$scratch/js/node_modules
+
 mkdir -p "$HOME/.nuget/NuGet"
 cat >"$HOME/.nuget/NuGet/NuGet.Config" <<END
 <configuration><packageSources><clear/><add key="dist" value="$DIST"/></packageSources></configuration>

@@ -29,8 +29,8 @@ impl Program for Pipeline {
 
 impl Context {
     /// The page's own device, or for 0 a new one.
-    pub fn open(own: Native, limits: Limits) -> Result<Self> {
-        let (filler, splicer) = Default::default();
+    pub fn open(own: Native) -> Result<Self> {
+        let (limits, filler, splicer) = Default::default();
         Ok(Self { device: Object::new(imports::open(own))?, limits, filler, splicer })
     }
 

@@ -30,8 +30,10 @@ unsafe extern "C" {
     /// Finds the adapter, and leaves its name and vendor as two lines of the message. Gives 0 for
     /// a software adapter and 1 for a GPU.
     pub safe fn discover() -> i32;
-    /// Bytes in the largest buffer that the adapter's kernels can bind.
-    pub safe fn max_buffer() -> f64;
+    /// Bytes in the largest buffer that a device's kernels can bind. Device 0 is the adapter.
+    pub safe fn max_buffer(device: i32) -> u32;
+    /// The same for a work-group's memory.
+    pub safe fn group_memory(device: i32) -> u32;
     /// Copies out as much of the message as fits, and gives its whole length.
     fn message(to: *mut u8, capacity: usize) -> usize;
     /// A new device for 0, or else another name for the page's own.

@@ -11,6 +11,7 @@ mod queue;
 
 use std::sync::Arc;
 
+use zekit_compiler::emit::text;
 use zekit_compiler::ir::Kernel;
 
 use self::context::Context;
@@ -28,41 +29,40 @@ pub fn discover() -> Discovery {
     let is_gpu = checked(imports::discover()).map_err(|error| error.to_string())? == 1;
     let description = imports::last_message();
     let (name, vendor) = description.split_once('\n').unwrap_or((&description, ""));
-    let max_buffer = imports::max_buffer() as u64;
-    // A page's own device seldom asks for more than what WebGPU guarantees.
-    let limits = Limits {
-        max_buffer_size: max_buffer,
-        max_storage_buffer_binding_size: max_buffer,
-        ..Limits::default()
-    };
-    let properties = Properties {
+    let mut properties = Properties {
         name: name.into(),
         vendor: vendor.into(),
         // A browser tells neither where a GPU sits, nor its memory or its cores.
         kind: if is_gpu { DeviceKind::Integrated } else { DeviceKind::Cpu },
-        memory: max_buffer,
         compute_units: if is_gpu { 16 } else { 1 },
-        ..limits.properties()
+        ..Limits::default().properties()
     };
-    Ok(vec![Box::new(Found { properties, limits })])
+    set_sizes(&mut properties, 0);
+    Ok(vec![Box::new(Found(properties))])
 }
 
-struct Found {
-    properties: Properties,
-    limits: Limits,
+/// The limits that zekit uses more of than WebGPU guarantees, where a device has more.
+fn set_sizes(properties: &mut Properties, device: i32) {
+    // WGSL's numbers are half as wide as the widest that scratch is reckoned for.
+    let scratch = text::scratch_bytes(properties.max_group_size) / 2;
+    properties.local_memory = imports::group_memory(device).saturating_sub(scratch);
+    properties.max_buffer = imports::max_buffer(device).into();
+    properties.memory = properties.memory.max(properties.max_buffer);
 }
+
+struct Found(Properties);
 
 impl Adapter for Found {
     fn properties(&self) -> &Properties {
-        &self.properties
+        &self.0
     }
 
     fn open(&self) -> Result<Box<dyn Backend>> {
-        Ok(Box::new(Open(Arc::new(Context::open(0, self.limits)?))))
+        Ok(Box::new(Open(Arc::new(Context::open(0)?))))
     }
 
     unsafe fn adopt(&self, native: NativeDevice) -> Result<Option<Box<dyn Backend>>> {
-        Ok(Some(Box::new(Open(Arc::new(Context::open(native.context, self.limits)?)))))
+        Ok(Some(Box::new(Open(Arc::new(Context::open(native.context)?)))))
     }
 }
 
@@ -95,6 +95,10 @@ impl Backend for Open {
 
     unsafe fn wrap_queue(&self, _: Native) -> Result<Box<dyn Queue>> {
         self.queue()
+    }
+
+    fn amend(&self, properties: &mut Properties) {
+        set_sizes(properties, self.0.device.0);
     }
 
     fn native(&self) -> NativeDevice {
