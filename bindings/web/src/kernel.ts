@@ -1,5 +1,5 @@
 import type { Device } from "./device.js";
-import { DeviceArray } from "./device-array.js";
+import { DeviceArray, elementOf } from "./device-array.js";
 import { invalid } from "./error.js";
 import * as native from "./native.js";
 import { borrow, list, prepare, Resource } from "./resource.js";
@@ -40,7 +40,7 @@ export class Kernel extends Resource {
   withArguments(args: KernelArguments, use: (kernel: number) => Promise<void>): Promise<void> {
     return borrow(native.kernelClone(this), native.kernelFree, async (clone) => {
       for (const [name, value] of Object.entries(args)) {
-        if (value instanceof DeviceArray) await native.kernelSetBuffer(clone, name, value, 0);
+        if (value instanceof DeviceArray) await setArray(clone, name, value);
         else if (typeof value === "object")
           throw invalid(`${name} must be a DeviceArray or a number`);
         else if (this.parameters.get(name) === "integer")
@@ -50,4 +50,12 @@ export class Kernel extends Resource {
       await use(clone);
     });
   }
+}
+
+/** The library sees only bytes, and would read them as whatever the kernel declares. */
+async function setArray(kernel: number, name: string, array: DeviceArray): Promise<void> {
+  const [declared, given] = [await native.kernelElementType(kernel, name, 0), elementOf(array)];
+  if (declared && declared !== given)
+    throw invalid(`${name} is an array of ${declared}, not of ${given}`);
+  await native.kernelSetBuffer(kernel, name, array, 0);
 }

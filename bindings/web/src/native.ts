@@ -85,6 +85,7 @@ export const kernelCompile = /* @__PURE__ */ declare<[device: Handle | undefined
 export const kernelClone = /* @__PURE__ */ declare<[kernel: Handle | undefined], number>("zekit_kernel_clone", "kernel:handle", "u32");
 export const kernelParameterCount = /* @__PURE__ */ declare<[kernel: Handle | undefined], number>("zekit_kernel_parameter_count", "kernel:handle", "u32");
 export const kernelParameterInfo = /* @__PURE__ */ declare<[kernel: Handle | undefined, index: number], [name: string, kind: string, bytes: number]>("zekit_kernel_parameter_info", "kernel:handle index:u32", "text text u32");
+export const kernelElementType = /* @__PURE__ */ declare<[kernel: Handle | undefined, name: string | undefined, index: number], string>("zekit_kernel_element_type", "kernel:handle name:text index:u32", "text");
 export const kernelSetBuffer = /* @__PURE__ */ declare<[kernel: Handle | undefined, name: string | undefined, buffer: Handle | undefined, offset: number], void>("zekit_kernel_set_buffer", "kernel:handle name:text buffer:handle offset:u32", "");
 export const kernelSetInteger = /* @__PURE__ */ declare<[kernel: Handle | undefined, name: string | undefined, value: number | bigint], void>("zekit_kernel_set_integer", "kernel:handle name:text value:i64", "");
 export const kernelSetFloat = /* @__PURE__ */ declare<[kernel: Handle | undefined, name: string | undefined, value: number], void>("zekit_kernel_set_float", "kernel:handle name:text value:f64", "");

@@ -131,6 +131,7 @@ export const checks: Checks = {
     await refused(DeviceArray.zeros(device, Uint8Array, 2 ** 32 - 1), "out-of-memory", /bytes/);
     const kernel = await Kernel.compile(device, "f32 x[2], f32 y[2]", "y = x[i + 1]");
     await bad(kernel.run({ x: array }), /y/);
+    await bad(kernel.run({ x: await DeviceArray.zeros(device, Int32Array, 2) }), /f32, not of i32/);
     await bad(
       kernel.run({ x: array, y: await DeviceArray.zeros(device, Float32Array, 2) }),
       /index/,
