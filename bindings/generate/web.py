@@ -20,7 +20,8 @@ LEFT_OUT = re.compile(
             r"queue|event|recording|kernel_check",  # Promises order the work.
             r"buffer_map|view_free",  # Wasm's memory moves when it grows.
             r"device_open_(cpu|for)|route_|gpu_available",  # One thread, and one GPU at most.
-            r"_at$|problem_evaluate$|optimizer_best|buffer_size|problem_dimensions|set_maximize$",  # A twin does as much.
+            r"_at$|problem_evaluate$|optimizer_best|set_maximize$",  # Another does as much.
+            r"buffer_size|problem_dimensions",  # The package knows already.
         ]
     )
 )

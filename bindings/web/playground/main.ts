@@ -70,7 +70,7 @@ async function animate(): Promise<never> {
         const earlier = device;
         device = await Device.open(chooser.value as "cpu");
         await earlier?.free();
-        say(note);
+        say(device.gpuDevice ? "" : note);
         example = await showChosenExample()(device);
         await example?.advance();
       }

@@ -24,6 +24,12 @@ function runInPage(page: Page, backend: "cpu" | "webgpu", name: string): Promise
   );
 }
 
+/** Makes zekit choose and plan as it does for users' GPUs. The playground's test does not pose. */
+function poseAsHardware(): void {
+  const posed = { isFallbackAdapter: { value: false }, description: { value: "posed" } };
+  Object.defineProperties(GPUAdapterInfo.prototype, posed);
+}
+
 for (const [backend, own] of [
   ["cpu", onCpu],
   ["webgpu", onWebGpu],
@@ -31,6 +37,7 @@ for (const [backend, own] of [
   test(`in Chromium, on ${backend}`, async (context) => {
     const { page, url, errors, close } = await launch(backend === "webgpu");
     context.after(close);
+    await page.addInitScript(poseAsHardware);
     await page.goto(`${url}test/`);
     for (const name of Object.keys({ ...checks, ...own })) {
       await context.test(name, () => runInPage(page, backend, name));

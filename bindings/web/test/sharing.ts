@@ -8,9 +8,9 @@ async function pageDevice(): Promise<GPUDevice> {
 }
 
 export const onWebGpu: Checks = {
-  async "a software adapter is not the default"(device) {
-    same(device.properties.isCpu, true);
-    same((await Device.open()).properties.backend, "cpu");
+  async "a GPU is the default"(device) {
+    same(device.properties.isCpu, false);
+    same((await Device.open()).properties.backend, "webgpu");
   },
 
   async "a formula kernel's groups are folded past 65,535"(device) {
