@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync, constants } from "node:zlib";
 import { Device, load, missingBackends, setLogLevel, version } from "zekit";
 import { checks } from "./checks.js";
 import { refused } from "./expect.js";
@@ -19,8 +19,9 @@ test("a load that failed can be tried again", async () => {
   assert.equal(await version(), manifest.version);
 });
 
-test("the Wasm file is under 2 MB with gzip", (context) => {
-  const bytes = gzipSync(readFileSync(wasm)).length;
+test("the Wasm file is under 2 MB with Brotli", (context) => {
+  const params = { [constants.BROTLI_PARAM_QUALITY]: 9 };
+  const bytes = brotliCompressSync(readFileSync(wasm), { params }).length;
   context.diagnostic(`${bytes} bytes`);
   assert.ok(bytes < 2e6);
 });

@@ -32,7 +32,7 @@ export const onWebGpu: Checks = {
     const readable = gpu.createBuffer({ size: 12, usage: MAP_READ | COPY_DST });
     await refused(DeviceArray.wrap(device, readable, Int32Array), "invalid-argument", /STORAGE/);
     await refused(DeviceArray.wrap(device, own, Int32Array, 4), "invalid-argument", /12 bytes/);
-    await refused(DeviceArray.zeros(device, Uint8Array, 2 ** 27 + 1), "out-of-memory", /limit/);
+    await refused(DeviceArray.zeros(device, Uint8Array, 2 ** 27 + 1), "out-of-memory", /134217728/);
     gpu.queue.writeBuffer(own, 0, Int32Array.of(3, -1, 2));
     const array = await DeviceArray.wrap(device, own, Int32Array);
     await sort(device, array);
