@@ -22,6 +22,7 @@ LEFT_OUT = re.compile(
             r"device_open_(cpu|for)|route_|gpu_available",  # One thread, and one GPU at most.
             r"_at$|problem_evaluate$|optimizer_best|set_maximize$",  # Another does as much.
             r"buffer_size|problem_dimensions",  # The package knows already.
+            r"colony",  # Tours are not offered.
         ]
     )
 )
