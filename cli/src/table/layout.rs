@@ -31,7 +31,7 @@ pub struct Layout {
     /// The marks that its columns of numbers have shown.
     pub decimals: Vec<Decimal>,
     /// Whether each column holds mostly numbers.
-    is_numeric: Vec<bool>,
+    pub is_numeric: Vec<bool>,
     /// How many cells a row must have, and how many the header has with its empty ones.
     least_width: usize,
     header_width: usize,

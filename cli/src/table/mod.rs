@@ -112,6 +112,11 @@ impl Table {
         &self.names
     }
 
+    /// Whether a column holds mostly numbers.
+    pub fn is_numeric(&self, place: usize) -> bool {
+        self.layout.is_numeric.get(place) == Some(&true)
+    }
+
     /// The place of a column, by its heading, by what a formula would call it, or by its number from 1.
     pub fn place(&self, name: &str) -> Result<usize> {
         let numbered = name.parse::<usize>().ok().filter(|it| (1..=self.names.len()).contains(it));

@@ -8,6 +8,7 @@ use crate::table::Table;
 
 const LATITUDE: [&str; 2] = ["lat", "latitude"];
 const LONGITUDE: [&str; 4] = ["lon", "lng", "long", "longitude"];
+const LABEL: [&str; 7] = ["id", "index", "name", "no", "node", "number", "city"];
 
 pub fn read(file: (String, String), arguments: &Arguments) -> Result<Instance> {
     let Arguments { columns, metric, dialect, .. } = arguments;
@@ -19,11 +20,17 @@ pub fn read(file: (String, String), arguments: &Arguments) -> Result<Instance> {
     }
     let find =
         |names: &[&str]| table.names().iter().position(|it| names.contains(&&*it.to_lowercase()));
-    let on_earth = find(&LATITUDE).zip(find(&LONGITUDE)).map(<[_; 2]>::from);
-    let mut wanted = match (find(&["x"]).zip(find(&["y"])), on_earth) {
-        _ if !columns.is_empty() => {
-            columns.iter().map(|it| table.place(it)).collect::<Result<_>>()?
-        }
+    let given = columns.iter().map(|it| table.place(it)).collect::<Result<Vec<_>>>()?;
+    let find_angle = |words: &[&str]| {
+        let is_offered = |place: &usize| given.is_empty() || given.contains(place);
+        let offered = (0..table.names().len()).filter(is_offered);
+        let found = Vec::from_iter(offered.filter(|&place| has_word(&table, place, words)));
+        find(words).filter(is_offered).or_else(|| (found.len() == 1).then(|| found[0]))
+    };
+    let on_earth = find_angle(&LATITUDE).zip(find_angle(&LONGITUDE));
+    let on_earth = on_earth.filter(|(north, east)| north != east).map(<[_; 2]>::from);
+    let mut wanted: Vec<usize> = match (find(&["x"]).zip(find(&["y"])), on_earth) {
+        _ if !given.is_empty() => given,
         (_, Some(both)) => both.into(),
         (Some((x, y)), _) => [x, y].into_iter().chain(find(&["z"])).collect(),
         _ => unnamed(&table)?,
@@ -50,21 +57,44 @@ fn rows(columns: &[Vec<f64>]) -> Vec<f64> {
     (0..columns[0].len()).flat_map(|row| columns.iter().map(move |column| column[row])).collect()
 }
 
-/// Whether the first column names or counts the rows.
-fn has_labels(table: &Table) -> bool {
-    table.numbers(&[0]).map_or(true, |columns| {
+/// Whether a column's name has one of these words, as `stop_lat` and `Latitude (deg)` do.
+fn has_word(table: &Table, place: usize, words: &[&str]) -> bool {
+    table.names()[place].to_lowercase().split('_').any(|word| words.contains(&word))
+}
+
+/// Whether the first column is text, or is headed as labels are.
+fn has_names(table: &Table) -> bool {
+    let name = table.names()[0].to_lowercase();
+    !table.is_numeric(0) || name.rsplit('_').next().is_some_and(|word| LABEL.contains(&word))
+}
+
+/// Whether the first column counts the rows.
+fn has_count(table: &Table) -> bool {
+    table.numbers(&[0]).is_ok_and(|columns| {
         let counts_from =
             |first: u32| columns[0].iter().zip(first..).all(|(&it, at)| it == f64::from(at));
         counts_from(0) || counts_from(1)
     })
 }
 
+/// Whether the first column has rising whole numbers, as a count with gaps does.
+fn may_have_count(table: &Table) -> bool {
+    table.numbers(&[0]).is_ok_and(|columns| {
+        let first = &columns[0];
+        first.len() > 1
+            && first.iter().all(|&it| it >= 0.0 && it.fract() == 0.0)
+            && first.windows(2).all(|pair| pair[0] < pair[1])
+    })
+}
+
 /// The coordinates of a table whose names do not say which they are.
 fn unnamed(table: &Table) -> Result<Vec<usize>> {
     let width = table.names().len();
-    let first = usize::from(width > 2 && has_labels(table));
+    let has_labels = (width > 1 && has_names(table)) || (width > 2 && has_count(table));
+    let first = usize::from(has_labels);
     match width - first {
-        ..=3 => Ok((first..width).collect()),
+        ..=2 => Ok((first..width).collect()),
+        3 if has_labels || !may_have_count(table) => Ok((first..width).collect()),
         _ => Err(Error::InvalidArgument(format!(
             "say which columns are coordinates with --columns, or give --matrix: {}",
             table.describe()

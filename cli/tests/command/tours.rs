@@ -82,6 +82,23 @@ fn files_as_people_save_them_give_the_same_square() {
 }
 
 #[test]
+fn labels_are_never_coordinates_and_coordinates_never_labels() {
+    let folder = tempdir().unwrap();
+    for (text, rest, length) in [
+        ("id,east,north\n101,0,0\n999,3,4\n205,0,0\n", "", 10.0),
+        ("name,height\nA,0\nB,10\nC,5\n", "", 20.0),
+        ("stop_id,stop_lat,stop_lon\n17,0,179\n99,0,-179\n", "", 6371.0088 * 4_f64.to_radians()),
+        ("Longitude (deg),Latitude (deg)\n179,0\n-179,0\n", "", 6371.0088 * 4_f64.to_radians()),
+        ("1 0 0\n3 1 2\n", "--columns 1,2,3", 6.0),
+    ] {
+        assert_near(&value(tour(&folder, text, rest))["length"], length);
+    }
+    assert_fails(tour(&folder, "1 0 0\n2 10 10\n4 10 0\n5 0 10\n", ""), 2, "--columns");
+    let mistyped = "east,north,up\n1,0,0\n5x,10,0\n3,0,10\n";
+    assert_fails(tour(&folder, mistyped, ""), 2, "`5x` is not a number");
+}
+
+#[test]
 fn one_way_streets_and_the_earth_are_respected() {
     let folder = tempdir().unwrap();
     let text = "TYPE: ATSP\nDIMENSION: 3\nEDGE_WEIGHT_TYPE: EXPLICIT\nEDGE_WEIGHT_FORMAT: FULL_MATRIX\n\
