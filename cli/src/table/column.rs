@@ -45,6 +45,11 @@ impl Column {
         Ok(())
     }
 
+    /// Takes a value in place of a cell.
+    pub fn push_value(&mut self, value: f64) {
+        self.values.push(value);
+    }
+
     /// Its values. Where its own cells leave the mark open, those `shown` elsewhere in the table
     /// settle it if they agree. Otherwise this gives the offset of a row and its ambiguity.
     pub fn finish(

@@ -112,6 +112,23 @@ impl Table {
         &self.names
     }
 
+    /// Each column's heading as it is written, which is empty where it has none.
+    pub fn headings(&self) -> &[String] {
+        &self.layout.headings
+    }
+
+    /// The first cell of every row.
+    pub fn first_cells(&self) -> Vec<String> {
+        let mut rows = Rows::new(&self.text, self.layout.delimiter, self.layout.start);
+        let (mut row, mut cells) = (Row::default(), Vec::new());
+        while rows.read(&mut row) {
+            if !self.layout.is_comment(&row) {
+                cells.push(row.cell(0).to_owned());
+            }
+        }
+        cells
+    }
+
     /// Whether a column holds mostly numbers.
     pub fn is_numeric(&self, place: usize) -> bool {
         self.layout.is_numeric.get(place) == Some(&true)
@@ -136,6 +153,15 @@ impl Table {
 
     /// The numbers of these columns, each with a value for every row.
     pub fn numbers(&self, wanted: &[usize]) -> Result<Vec<Vec<f64>>> {
+        self.numbers_or(wanted, |_, _, _| None)
+    }
+
+    /// The same, but `stand_in` may give a value, from the row's number, the place and the cell.
+    pub fn numbers_or(
+        &self,
+        wanted: &[usize],
+        stand_in: impl Fn(usize, usize, &str) -> Option<f64>,
+    ) -> Result<Vec<Vec<f64>>> {
         let Layout { delimiter, start, ref units, .. } = self.layout;
         let mut columns = Vec::from_iter(wanted.iter().map(|_| Column::new(self.decimal)));
         let (mut rows, mut row) = (Rows::new(&self.text, delimiter, start), Row::default());
@@ -151,6 +177,10 @@ impl Table {
             }
             self.layout.check_width(&row).map_err(|why| fail(None, why))?;
             for (column, &place) in columns.iter_mut().zip(wanted) {
+                if let Some(value) = stand_in(count, place, row.cell(place)) {
+                    column.push_value(value);
+                    continue;
+                }
                 let pushed = column.push(row.cell(place), row.start, &mut scratch);
                 pushed.map_err(|why| fail(Some(place), why))?;
             }

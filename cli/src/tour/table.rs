@@ -1,5 +1,7 @@
 //! Cities from a table of points or of distances.
 
+use std::collections::HashMap;
+
 use zekit::tour::{Cities, Metric};
 use zekit::{Error, Result};
 
@@ -8,6 +10,7 @@ use crate::table::Table;
 
 const LATITUDE: [&str; 2] = ["lat", "latitude"];
 const LONGITUDE: [&str; 4] = ["lon", "lng", "long", "longitude"];
+const INFINITE: [&str; 4] = ["inf", "+inf", "infinity", "∞"];
 const LABEL: [&str; 7] = ["id", "index", "name", "no", "node", "number", "city"];
 
 pub fn read(file: (String, String), arguments: &Arguments) -> Result<Instance> {
@@ -102,14 +105,33 @@ fn unnamed(table: &Table) -> Result<Vec<usize>> {
     }
 }
 
+/// The place of each row's own column, if the headings after the first name just the same cities.
+fn own_columns(table: &Table, labels: &[String]) -> Option<Vec<usize>> {
+    let mut places: HashMap<&String, usize> = table.headings().iter().zip(0..).skip(1).collect();
+    labels.iter().map(|label| places.remove(label)).collect()
+}
+
 fn matrix(table: &Table, source: &str) -> Result<Cities> {
-    let width = table.names().len();
-    let count = table.numbers(&[width - 1])?[0].len();
-    // One column more than rows is the cities' names.
-    let Some(first @ 0..=1) = width.checked_sub(count) else {
+    let labels = table.first_cells();
+    let (width, count) = (table.names().len(), labels.len());
+    // One column more than rows is the cities' names, unless a row is missing.
+    let wanted: Option<Vec<usize>> = match width.checked_sub(count) {
+        Some(0) => Some((0..width).collect()),
+        Some(1) => own_columns(table, &labels)
+            .or_else(|| (has_names(table) || has_count(table)).then(|| (1..width).collect())),
+        _ => None,
+    };
+    let Some(wanted) = wanted.filter(|it| !it.is_empty()) else {
         return Err(Error::InvalidArgument(format!(
             "{source}: a matrix of distances is square, but this has {count} rows and {width} columns"
         )));
     };
-    Cities::from_matrix(&rows(&table.numbers(&Vec::from_iter(first..width))?), count)
+    // A first cell that is no number may be the corner of a header of numbers.
+    let has_header = table.headings().iter().any(|it| !it.is_empty());
+    let stand_in = |row: usize, place: usize, cell: &str| {
+        let is_barred = INFINITE.iter().any(|it| it.eq_ignore_ascii_case(cell));
+        let is_ignored = wanted.get(row) == Some(&place) && (has_header || place > 0);
+        (is_barred || is_ignored).then_some(f64::INFINITY)
+    };
+    Cities::from_matrix(&rows(&table.numbers_or(&wanted, stand_in)?), count)
 }

@@ -99,6 +99,27 @@ fn labels_are_never_coordinates_and_coordinates_never_labels() {
 }
 
 #[test]
+fn a_matrix_may_bar_edges_lack_its_diagonal_or_be_sorted_by_rows() {
+    let folder = tempdir().unwrap();
+    for text in [
+        ",A,B,C\nA,0,inf,1\nB,1,0,5\nC,5,1,0\n",
+        ",A,B,C\nA,,5,1\nB,1,,5\nC,5,1,\n",
+        ",A,B,C\nA,-,5,1\nB,1,-,5\nC,5,1,-\n",
+        "inf,5,1\n1,inf,5\n5,1,inf\n",
+        ",A,C,B\nA,0,1,5\nB,1,5,0\nC,5,0,1\n",
+    ] {
+        let json = value(tour(&folder, text, "--matrix"));
+        assert_eq!((&json["tour"], &json["length"]), (&json!([1, 3, 2]), &json!(3.0)), "{text}");
+    }
+    for (text, words) in [
+        ("A,B,C,D\n0,5,1,3\n1,0,5,3\n5,1,0,3\n", "3 rows and 4 columns"),
+        (",0,1,2\n0,0,5,1\n1,1,0,5\n2,5,1,0\n", "--header LINE"),
+    ] {
+        assert_fails(tour(&folder, text, "--matrix"), 2, words);
+    }
+}
+
+#[test]
 fn one_way_streets_and_the_earth_are_respected() {
     let folder = tempdir().unwrap();
     let text = "TYPE: ATSP\nDIMENSION: 3\nEDGE_WEIGHT_TYPE: EXPLICIT\nEDGE_WEIGHT_FORMAT: FULL_MATRIX\n\
