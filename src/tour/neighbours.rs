@@ -5,10 +5,13 @@ use super::metric::Point;
 /// For each of the first two axes, whether a point must be beyond the centre or must not.
 type Quadrant = [bool; 2];
 
-/// Each range of it has its splitting point in the middle, with the axis that it splits.
+/// A city, the axis that it splits, and the bounds of the range that it splits.
+type Node = (u32, usize, [Point; 2]);
+
+/// Each range of it has its splitting point in the middle.
 pub struct Tree<'a> {
     points: &'a [Point],
-    nodes: Vec<(u32, usize)>,
+    nodes: Vec<Node>,
 }
 
 struct Query {
@@ -21,7 +24,8 @@ struct Query {
 
 impl<'a> Tree<'a> {
     pub fn new(points: &'a [Point]) -> Self {
-        let mut nodes = Vec::from_iter((0..points.len() as u32).map(|city| (city, 0)));
+        let mut nodes =
+            Vec::from_iter((0..points.len() as u32).map(|city| (city, 0, [[0.0; 3]; 2])));
         split(points, &mut nodes);
         Self { points, nodes }
     }
@@ -44,9 +48,16 @@ impl<'a> Tree<'a> {
         chosen
     }
 
-    fn search(&self, nodes: &[(u32, usize)], query: &mut Query) {
-        let Some(&(city, axis)) = nodes.get(nodes.len() / 2) else { return };
+    fn search(&self, nodes: &[Node], query: &mut Query) {
+        let Some(&(city, axis, [low, high])) = nodes.get(nodes.len() / 2) else { return };
         let (centre, point) = (self.points[query.city as usize], self.points[city as usize]);
+        // An empty quadrant, which every city on a line has, must not be searched to its end.
+        let reaches = |at: usize, is_beyond: bool| {
+            if is_beyond { high[at] > centre[at] } else { low[at] <= centre[at] }
+        };
+        if query.quadrant.is_some_and(|[x, y]| !reaches(0, x) || !reaches(1, y)) {
+            return;
+        }
         let gaps = [0, 1, 2].map(|axis| point[axis] - centre[axis]);
         let quadrant = [gaps[0] > 0.0, gaps[1] > 0.0];
         if city != query.city && query.quadrant.is_none_or(|wanted| wanted == quadrant) {
@@ -72,8 +83,8 @@ pub fn bounds(points: impl Iterator<Item = Point>) -> [Point; 2] {
     })
 }
 
-fn split(points: &[Point], nodes: &mut [(u32, usize)]) {
-    if nodes.len() < 2 {
+fn split(points: &[Point], nodes: &mut [Node]) {
+    if nodes.is_empty() {
         return;
     }
     let [low, high] = bounds(nodes.iter().map(|node| points[node.0 as usize]));
@@ -83,7 +94,7 @@ fn split(points: &[Point], nodes: &mut [(u32, usize)]) {
     // A stable sort settles ties the same way in every version of Rust.
     nodes.sort_by(|a, b| points[a.0 as usize][axis].total_cmp(&points[b.0 as usize][axis]));
     let (below, rest) = nodes.split_at_mut(nodes.len() / 2);
-    rest[0].1 = axis;
+    (rest[0].1, rest[0].2) = (axis, [low, high]);
     split(points, below);
     split(points, &mut rest[1..]);
 }
@@ -109,5 +120,18 @@ mod tests {
             crossings += usize::from(gaps[9] > 4000.0);
         }
         assert!(crossings >= 2);
+    }
+
+    #[test]
+    fn a_city_on_a_line_has_the_next_on_each_side() {
+        for slope in [0.0, 1.0, -1.0] {
+            let along = (0..200).map(|city| f64::from(city + city / 100 * 5000));
+            let points = Vec::from_iter(along.map(|x| [x, slope * x, 0.0]));
+            let tree = Tree::new(&points);
+            for city in 1..199 {
+                let chosen = tree.candidates(city, 4);
+                assert!(chosen.contains(&(city - 1)) && chosen.contains(&(city + 1)), "{city}");
+            }
+        }
     }
 }
