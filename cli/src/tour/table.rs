@@ -11,6 +11,7 @@ use crate::table::Table;
 const LATITUDE: [&str; 2] = ["lat", "latitude"];
 const LONGITUDE: [&str; 4] = ["lon", "lng", "long", "longitude"];
 const INFINITE: [&str; 4] = ["inf", "+inf", "infinity", "∞"];
+const TOTAL: [&str; 4] = ["total", "totals", "grand total", "sum"];
 const LABEL: [&str; 7] = ["id", "index", "name", "no", "node", "number", "city"];
 
 pub fn read(file: (String, String), arguments: &Arguments) -> Result<Instance> {
@@ -20,6 +21,12 @@ pub fn read(file: (String, String), arguments: &Arguments) -> Result<Instance> {
     if arguments.matrix {
         let cities = matrix(&table, &name)?;
         return Ok(Instance { name, distances: "its matrix".into(), cities, places: None });
+    }
+    if let Some(last) = table.first_cells().pop().filter(|it| TOTAL.contains(&&*it.to_lowercase()))
+    {
+        return Err(Error::InvalidArgument(format!(
+            "{name}: the last row, `{last}`, may be a spreadsheet's totals: remove it, or rename that city"
+        )));
     }
     let find =
         |names: &[&str]| table.names().iter().position(|it| names.contains(&&*it.to_lowercase()));

@@ -94,6 +94,7 @@ fn labels_are_never_coordinates_and_coordinates_never_labels() {
         assert_near(&value(tour(&folder, text, rest))["length"], length);
     }
     assert_fails(tour(&folder, "1 0 0\n2 10 10\n4 10 0\n5 0 10\n", ""), 2, "--columns");
+    assert_fails(tour(&folder, "name,x,y\nA,0,0\nB,3,4\nTotal,3,4\n", ""), 2, "totals");
     let mistyped = "east,north,up\n1,0,0\n5x,10,0\n3,0,10\n";
     assert_fails(tour(&folder, mistyped, ""), 2, "`5x` is not a number");
 }
