@@ -1,7 +1,7 @@
 import { takeCheckpoint } from "./checkpoint.js";
 import type { Device } from "./device.js";
 import { doubles, indices, type Numbers, requireLength, rowsOf } from "./elements.js";
-import { invalid, unless } from "./error.js";
+import { invalid, unless, ZekitError } from "./error.js";
 import * as native from "./native.js";
 import { type Abortable, refuseUnknown, setOptions } from "./options.js";
 import type { Precision } from "./problem.js";
@@ -78,6 +78,8 @@ const RULE_NAMES: Record<string, string> = {
  * that every text may use. Numbers are in ms, mV, pA, nS and pF.
  */
 export class Network extends Resource {
+  #isRunning = false;
+
   static async create(device: Device, options: NetworkOptions = {}): Promise<Network> {
     return prepare(
       new Network(await native.networkNew(device), native.networkFree),
@@ -232,9 +234,8 @@ export class Network extends Resource {
   }
 
   /** Runs for `duration` ms more, to the nearest step. After an abort, another call carries on. */
-  async run(duration: number, how: NetworkRunOptions = {}): Promise<void> {
-    const start = await this.state();
-    await this.#inSlices(how, ({ time }) =>
+  run(duration: number, how: NetworkRunOptions = {}): Promise<void> {
+    return this.#inSlices(how, (start, { time }) =>
       native.networkRun(
         this,
         time > start.time ? Math.max(duration - (time - start.time), 0) : duration,
@@ -243,9 +244,8 @@ export class Network extends Resource {
   }
 
   /** As `run`, for a number of steps. */
-  async step(count = 1, how: NetworkRunOptions = {}): Promise<void> {
-    const start = await this.state();
-    await this.#inSlices(how, ({ steps }) =>
+  step(count = 1, how: NetworkRunOptions = {}): Promise<void> {
+    return this.#inSlices(how, (start, { steps }) =>
       native.networkStep(this, count - (steps - start.steps)),
     );
   }
@@ -267,17 +267,24 @@ export class Network extends Resource {
   /** The library cancels each call after one slice, unless that was the last. */
   async #inSlices(
     { signal, onProgress }: NetworkRunOptions,
-    runRest: (state: NetworkState) => Promise<void>,
+    runRest: (start: NetworkState, state: NetworkState) => Promise<void>,
   ): Promise<void> {
-    let state = await this.state();
-    for (let isDone: true | undefined; !isDone; ) {
-      signal?.throwIfAborted();
-      isDone = await unless(
-        "cancelled",
-        runRest(state).then(() => true as const),
-      );
-      state = await this.state();
-      await onProgress?.(state);
+    // Each of two runs would count the other's steps as its own.
+    if (this.#isRunning) throw new ZekitError("busy", "the network is running: await that first");
+    this.#isRunning = true;
+    try {
+      const start = await this.state();
+      for (let state = start, isDone: true | undefined; !isDone; ) {
+        signal?.throwIfAborted();
+        isDone = await unless(
+          "cancelled",
+          runRest(start, state).then(() => true as const),
+        );
+        state = await this.state();
+        await onProgress?.(state);
+      }
+    } finally {
+      this.#isRunning = false;
     }
   }
 }

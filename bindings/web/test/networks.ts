@@ -55,6 +55,13 @@ export const checks: Checks = {
     await refused(network.setSpikes("input", [-1], [30]), "invalid-argument", /neurons\[0\] is -1/);
   },
 
+  async "a second run is refused until the first has ended"(device) {
+    await using network = await driven(device);
+    await Promise.all([network.run(1), refused(network.step(5), "busy", /is running/)]);
+    await network.step(5);
+    same((await network.state()).steps, 15);
+  },
+
   async "an aborted run carries on, and a checkpoint goes back"(device) {
     await using network = await driven(device);
     const start = await network.save();
