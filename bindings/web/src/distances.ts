@@ -11,6 +11,7 @@ import {
 } from "./device-array.js";
 import { type Floats, rowsOf } from "./elements.js";
 import * as native from "./native.js";
+import { refuseUnknown } from "./options.js";
 
 type Points = AnyArray<Floats>;
 
@@ -20,7 +21,9 @@ export interface Space {
   metric?: "euclidean" | "sqeuclidean" | "manhattan" | "cosine" | "dot";
 }
 
-function leading(device: Device, points: Points, { dimensions, metric = "euclidean" }: Space) {
+function leading(device: Device, points: Points, space: Space) {
+  const { dimensions, metric = "euclidean", ...rest } = space;
+  refuseUnknown("a space", rest);
   return [
     device.workspace,
     elementOf(points),
@@ -40,10 +43,10 @@ function others(name: string, points: Points, like: Points, { dimensions }: Spac
 export async function distances<A extends Points>(
   device: Device,
   points: A,
-  how: Space & { to?: A },
+  { to: targets, ...how }: Space & { to?: A },
 ): Promise<A> {
   const args = leading(device, points, how);
-  const to = how.to && others("to", how.to, points, how);
+  const to = targets && others("to", targets, points, how);
   return produce(points, typeOf(points), args[5] * (to?.[1] ?? args[5]), (found) =>
     to ? native.distancesBetween(...args, ...to, found) : native.distanceMatrix(...args, found),
   );
@@ -66,20 +69,20 @@ export async function condensedDistances<A extends Points>(
 export async function nearest<A extends Points>(
   device: Device,
   points: A,
-  how: Space & { k: number; among?: A },
+  { k, among: candidates, ...how }: Space & { k: number; among?: A },
 ): Promise<{ indices: Beside<A, Uint32Array>; distances: A }> {
   const args = leading(device, points, how);
-  const among = how.among && others("among", how.among, points, how);
+  const among = candidates && others("among", candidates, points, how);
   let distances!: A;
   const indices = await produce<Beside<A, Uint32Array>>(
     points,
     Uint32Array,
-    args[5] * how.k,
+    args[5] * k,
     async (indices) => {
       distances = await produce(points, typeOf(points), indices.length, (found) =>
         among
-          ? native.nearest(...args, ...among, how.k, indices, found)
-          : native.nearestWithin(...args, how.k, indices, found),
+          ? native.nearest(...args, ...among, k, indices, found)
+          : native.nearestWithin(...args, k, indices, found),
       );
     },
   );

@@ -4,7 +4,7 @@ import type { Device } from "./device.js";
 import { doubles, type Numbers, requireLength } from "./elements.js";
 import { invalid } from "./error.js";
 import * as native from "./native.js";
-import { type Abortable, type Options, setOptions } from "./options.js";
+import { type Abortable, type Options, refuseUnknown, setOptions } from "./options.js";
 import type { ObjectiveFunction, Precision, Problem } from "./problem.js";
 import { borrow, prepare, Resource } from "./resource.js";
 import { shareThread } from "./runtime/thread.js";
@@ -76,8 +76,9 @@ export class Optimizer extends Resource {
   static async create(
     device: Device,
     problem: Problem,
-    { algorithm, options }: OptimizerOptions = {},
+    { algorithm, options, ...rest }: OptimizerOptions = {},
   ): Promise<Optimizer> {
+    refuseUnknown("an optimiser (whose options go in `options`)", rest);
     const optimizer = new Optimizer(
       await native.optimizerNew(device, problem, algorithm),
       native.optimizerFree,
@@ -96,7 +97,8 @@ export class Optimizer extends Resource {
   }
 
   /** Runs until it has a reason to stop. After an abort, another call carries on. */
-  async run({ signal, onProgress }: RunOptions = {}): Promise<Stop> {
+  async run({ signal, onProgress, ...rest }: RunOptions = {}): Promise<Stop> {
+    refuseUnknown("a run (whose budget goes to `set`)", rest);
     for (;;) {
       const stop = await this.step({ signal });
       await onProgress?.(await this.progress());

@@ -11,7 +11,7 @@ import {
 } from "./device-array.js";
 import { doubles, type Floats, type Numbers, requireLength, rowsOf } from "./elements.js";
 import * as native from "./native.js";
-import { type Abortable, untilAborted } from "./options.js";
+import { type Abortable, refuseUnknown, untilAborted } from "./options.js";
 import { borrow } from "./resource.js";
 import { library } from "./runtime/library.js";
 
@@ -34,7 +34,8 @@ export interface Reference extends Senses {
 }
 
 /** The arguments that every function here starts with. */
-function leading(device: Device, points: Points, { objectives, senses }: Objectives) {
+function leading(device: Device, points: Points, { objectives, senses, ...rest }: Objectives) {
+  refuseUnknown("a Pareto analysis", rest);
   const element = elementOf(points);
   return [
     device.workspace,
@@ -46,9 +47,9 @@ function leading(device: Device, points: Points, { objectives, senses }: Objecti
   ] as const;
 }
 
-function upTo(device: Device, points: Points, { reference, senses }: Reference) {
+function upTo(device: Device, points: Points, { reference, ...rest }: Reference) {
   const corner = doubles("reference", reference);
-  return [...leading(device, points, { objectives: corner.length, senses }), corner] as const;
+  return [...leading(device, points, { ...rest, objectives: corner.length }), corner] as const;
 }
 
 /** Each point's front: 0 if no other dominates it. */
@@ -65,11 +66,11 @@ export async function paretoRanks<A extends Points>(
 export async function nonDominated<A extends Points>(
   device: Device,
   points: A,
-  how: Objectives & { duplicates?: "first" | "all" },
+  { duplicates = "first", ...how }: Objectives & { duplicates?: "first" | "all" },
 ): Promise<Beside<A, Uint32Array>> {
   const args = leading(device, points, how);
   return produce(points, Uint32Array, args[5], (flags) =>
-    native.nonDominated(...args, how.duplicates ?? "first", flags),
+    native.nonDominated(...args, duplicates, flags),
   );
 }
 
@@ -87,15 +88,15 @@ export async function dominanceCounts<A extends Points>(
 export async function crowding<A extends Points>(
   device: Device,
   points: A,
-  how: Objectives & { ranks?: Beside<A, Uint32Array> },
+  { ranks, ...how }: Objectives & { ranks?: Beside<A, Uint32Array> },
 ): Promise<A> {
   const args = leading(device, points, how);
-  if (how.ranks) {
-    requireType("ranks", how.ranks, Uint32Array);
-    requireLength("ranks", how.ranks, args[5]);
+  if (ranks) {
+    requireType("ranks", ranks, Uint32Array);
+    requireLength("ranks", ranks, args[5]);
   }
   return produce(points, typeOf(points), args[5], (found) =>
-    native.crowding(...args, how.ranks, found),
+    native.crowding(...args, ranks, found),
   );
 }
 
@@ -103,21 +104,21 @@ export async function crowding<A extends Points>(
 export async function hypervolume(
   device: Device,
   points: Points,
-  how: Reference & Abortable,
+  { signal, ...how }: Reference & Abortable,
 ): Promise<number> {
   const args = upTo(device, points, how);
-  return cancellable(how, (cancellation) => native.hypervolume(...args, cancellation));
+  return cancellable(signal, (cancellation) => native.hypervolume(...args, cancellation));
 }
 
 /** What the hypervolume would lose without each point. */
 export async function hypervolumeContributions<A extends Points>(
   device: Device,
   points: A,
-  how: Reference & Abortable,
+  { signal, ...how }: Reference & Abortable,
 ): Promise<Beside<A, Float64Array>> {
   const args = upTo(device, points, how);
   return produce(points, Float64Array, args[5], (found) =>
-    cancellable(how, (cancellation) =>
+    cancellable(signal, (cancellation) =>
       native.hypervolumeContributions(...args, cancellation, found),
     ),
   );
@@ -127,14 +128,10 @@ export async function hypervolumeContributions<A extends Points>(
 export async function hypervolumeEstimate(
   device: Device,
   points: Points,
-  how: Reference & { samples: number; seed?: number | bigint },
+  { samples, seed = 0, ...how }: Reference & { samples: number; seed?: number | bigint },
 ): Promise<{ estimate: number; standardError: number }> {
   const args = upTo(device, points, how);
-  const [estimate, standardError] = await native.hypervolumeEstimate(
-    ...args,
-    how.samples,
-    how.seed ?? 0,
-  );
+  const [estimate, standardError] = await native.hypervolumeEstimate(...args, samples, seed);
   return { estimate, standardError };
 }
 
@@ -152,7 +149,7 @@ export async function indicator<A extends Points>(
 }
 
 async function cancellable<T>(
-  { signal }: Abortable,
+  signal: AbortSignal | undefined,
   call: (cancellation?: number) => Promise<T>,
 ): Promise<T> {
   if (!signal) return call();

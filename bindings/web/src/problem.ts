@@ -75,7 +75,11 @@ export class Problem extends Resource {
   }
 
   /** One of `builtinProblems()`, such as "zdt1". */
-  static async builtin(name: string, { dimensions = 0, objectives = 0 } = {}): Promise<Problem> {
+  static async builtin(
+    name: string,
+    { dimensions = 0, objectives = 0, ...rest } = {},
+  ): Promise<Problem> {
+    refuseUnknown("a built-in problem", rest);
     const handle = await native.problemNewBuiltin(name, dimensions, objectives);
     const problem = new Problem(handle, native.problemFree);
     problem.#shape = await shapeOf(problem);

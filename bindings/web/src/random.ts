@@ -5,6 +5,7 @@ import { type AnyArray, elementOf, typeOf } from "./device-array.js";
 import type { Floats, Integers } from "./elements.js";
 import { invalid } from "./error.js";
 import * as native from "./native.js";
+import { refuseUnknown } from "./options.js";
 
 /** Element `i` is number `position + i` of the seed's sequence. Both default to 0. */
 export interface Sequence {
@@ -12,7 +13,8 @@ export interface Sequence {
   position?: number | bigint;
 }
 
-function leading(device: Device, values: AnyArray) {
+function leading(device: Device, values: AnyArray, rest: object) {
+  refuseUnknown("a distribution", rest);
   return [device.workspace, elementOf(values), values, values.length] as const;
 }
 
@@ -20,9 +22,15 @@ function leading(device: Device, values: AnyArray) {
 export async function randomUniform(
   device: Device,
   values: AnyArray<Floats>,
-  { low = 0, high = 1, seed = 0, position = 0 }: Sequence & { low?: number; high?: number } = {},
+  {
+    low = 0,
+    high = 1,
+    seed = 0,
+    position = 0,
+    ...rest
+  }: Sequence & { low?: number; high?: number } = {},
 ): Promise<void> {
-  await native.randomUniform(...leading(device, values), low, high, seed, position);
+  await native.randomUniform(...leading(device, values, rest), low, high, seed, position);
 }
 
 export async function randomNormal(
@@ -33,9 +41,10 @@ export async function randomNormal(
     deviation = 1,
     seed = 0,
     position = 0,
+    ...rest
   }: Sequence & { mean?: number; deviation?: number } = {},
 ): Promise<void> {
-  await native.randomNormal(...leading(device, values), mean, deviation, seed, position);
+  await native.randomNormal(...leading(device, values, rest), mean, deviation, seed, position);
 }
 
 /** Within `range`, both ends included, or else any that the type has. */
@@ -46,6 +55,7 @@ export async function randomIntegers<T extends Integers>(
     range,
     seed = 0,
     position = 0,
+    ...rest
   }: Sequence & { range?: [least: T[number], greatest: T[number]] } = {},
 ): Promise<void> {
   const ends = range && new (typeOf(values))(2);
@@ -55,5 +65,5 @@ export async function randomIntegers<T extends Integers>(
       throw invalid(`a ${typeOf(values).name} cannot hold the range ${range.join(" to ")}`);
     }
   }
-  await native.randomIntegers(...leading(device, values), ends, seed, position);
+  await native.randomIntegers(...leading(device, values, rest), ends, seed, position);
 }

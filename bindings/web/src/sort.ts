@@ -4,6 +4,7 @@ import type { Device } from "./device.js";
 import { type Beside, elementOf, produce } from "./device-array.js";
 import { requireLength } from "./elements.js";
 import * as native from "./native.js";
+import { refuseUnknown } from "./options.js";
 import type { Values } from "./primitives.js";
 
 export type Order = "ascending" | "descending";
@@ -12,8 +13,9 @@ export type Order = "ascending" | "descending";
 export async function sort(
   device: Device,
   keys: Values,
-  { order = "ascending", values }: { order?: Order; values?: Values } = {},
+  { order = "ascending", values, ...rest }: { order?: Order; values?: Values } = {},
 ): Promise<void> {
+  refuseUnknown("a sort", rest);
   const leading = [device.workspace, elementOf(keys), keys] as const;
   if (!values) return native.sort(...leading, keys.length, order);
   requireLength("values", values, keys.length);
@@ -21,11 +23,12 @@ export async function sort(
 }
 
 /** The indices that would sort the keys. */
-export function argsort<A extends Values>(
+export async function argsort<A extends Values>(
   device: Device,
   keys: A,
-  { order = "ascending" }: { order?: Order } = {},
+  { order = "ascending", ...rest }: { order?: Order } = {},
 ): Promise<Beside<A, Uint32Array>> {
+  refuseUnknown("a sort", rest);
   return produce(keys, Uint32Array, keys.length, (indices) =>
     native.argsort(device.workspace, elementOf(keys), keys, keys.length, order, "u32", indices),
   );

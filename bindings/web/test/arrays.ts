@@ -113,6 +113,26 @@ export const checks: Checks = {
     equal([...new Set(dice)].sort(), [1, 2, 3, 4, 5, 6]);
   },
 
+  async "a misspelt field is refused, where it would leave a default in force"(device) {
+    const points = Float32Array.of(1, 1, 2, 2);
+    const withTypo = <T extends object>(fields: T) => ({ ...fields, typo: 1 }) as T;
+    await using problem = await zekit.Problem.builtin("zdt1");
+    await using optimizer = await zekit.Optimizer.create(device, problem);
+    for (const call of [
+      () => zekit.paretoRanks(device, points, withTypo({ objectives: 2 })),
+      () => zekit.hypervolume(device, points, withTypo({ reference: [3, 3] })),
+      () => zekit.distances(device, points, withTypo({ dimensions: 2 })),
+      () => zekit.sort(device, points, withTypo({})),
+      () => zekit.argsort(device, points, withTypo({})),
+      () => zekit.randomNormal(device, points, withTypo({})),
+      () => zekit.Problem.builtin("zdt1", withTypo({})),
+      () => zekit.Optimizer.create(device, problem, withTypo({})),
+      () => optimizer.run(withTypo({})),
+    ]) {
+      await refused(call(), "invalid-argument", /no field `typo`/);
+    }
+  },
+
   async "bad arguments are refused by name, and the device goes on"(device) {
     const bad = (call: Promise<unknown>, words: RegExp) => refused(call, "invalid-argument", words);
     const array = await DeviceArray.from(device, Float32Array.of(2, 1));

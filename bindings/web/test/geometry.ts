@@ -48,7 +48,8 @@ export const checks: Checks = {
     same(await zekit.hypervolume(device, points, { reference: [4, 0], senses: ["min", "max"] }), 9);
     equal(await zekit.hypervolumeContributions(device, points, how), [1, 1, 1]);
     near(
-      (await zekit.hypervolumeEstimate(device, points, { ...how, samples: 20000 })).estimate,
+      (await zekit.hypervolumeEstimate(device, points, { reference: [4, 4], samples: 20000 }))
+        .estimate,
       6,
       0.15,
     );
