@@ -51,6 +51,42 @@ pub fn run<const N: usize>(kernel: &Kernel, data: [&[f32]; N], words: &[u32]) ->
     })
 }
 
+/// Runs a kernel on every device, and gives the buffers on which they must all agree.
+pub struct Everywhere(Vec<Kernel>);
+
+impl Everywhere {
+    pub fn load(name: &str) -> Self {
+        Self(devices().iter().map(|device| load(device, name)).collect())
+    }
+
+    pub fn run<const N: usize>(
+        &self,
+        data: [&[f32]; N],
+        words: &[usize],
+        floats: &[f64],
+    ) -> [Vec<f32>; N] {
+        self.run_with(data, words, floats, &[])
+    }
+
+    /// With more words after the floats.
+    pub fn run_with<const N: usize>(
+        &self,
+        data: [&[f32]; N],
+        words: &[usize],
+        floats: &[f64],
+        last: &[u32],
+    ) -> [Vec<f32>; N] {
+        let floats = floats.iter().map(|&float| (float as f32).to_bits()).chain(last.iter().copied());
+        let words = Vec::from_iter(words.iter().map(|&word| word as u32).chain(floats));
+        let found = run(&self.0[0], data, &words);
+        let bits = |all: &[Vec<f32>]| Vec::from_iter(all.concat().into_iter().map(f32::to_bits));
+        for kernel in &self.0[1..] {
+            assert!(bits(&run(kernel, data, &words)) == bits(&found), "{}", label(kernel.device()));
+        }
+        found
+    }
+}
+
 fn evaluate(kernel: &Kernel, points: &[f32], dimensions: u32) -> Vec<f32> {
     let count = points.len() / dimensions as usize;
     let [_, values] = run(kernel, [points, &vec![f32::NAN; count]], &[count as u32, dimensions]);

@@ -24,6 +24,7 @@ mod sort;
 mod spiking_catalog;
 #[path = "../support/mod.rs"]
 mod support;
+mod swarm_catalog;
 mod tours;
 mod workspace;
 

@@ -1,34 +1,7 @@
 //! The catalog's spiking kernels, against plain loops in f64.
 
-use zekit::runtime::Kernel;
-
-use crate::catalog::{load, run};
+use crate::catalog::Everywhere;
 use crate::support::Random;
-use crate::{devices, label};
-
-/// Runs a kernel on every device, and gives the buffers on which they must all agree.
-struct Everywhere(Vec<Kernel>);
-
-impl Everywhere {
-    fn load(name: &str) -> Self {
-        Self(devices().iter().map(|device| load(device, name)).collect())
-    }
-
-    fn run<const N: usize>(
-        &self,
-        data: [&[f32]; N],
-        words: &[usize],
-        floats: &[f64],
-    ) -> [Vec<f32>; N] {
-        let floats = floats.iter().map(|&float| (float as f32).to_bits());
-        let words = Vec::from_iter(words.iter().map(|&word| word as u32).chain(floats));
-        let found = run(&self.0[0], data, &words);
-        for kernel in &self.0[1..] {
-            assert!(run(kernel, data, &words) == found, "{}", label(kernel.device()));
-        }
-        found
-    }
-}
 
 /// Ones with about this probability, and zeros.
 fn spikes(random: &mut Random, count: usize, probability: f64) -> Vec<f32> {

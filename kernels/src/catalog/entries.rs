@@ -9,7 +9,7 @@ use crate::distance::Layout;
 use crate::optimize::{De, Rule};
 
 /// Every kernel of the catalog.
-pub static ENTRIES: [Entry; 23] = [
+pub static ENTRIES: [Entry; 26] = [
     evaluation("fitness_eval", "The sphere function of each point.", &SPHERE),
     evaluation("rastrigin", "Rastrigin's function of each point.", &RASTRIGIN),
     evaluation("ackley", "Ackley's function of each point.", &ACKLEY),
@@ -108,13 +108,16 @@ pub static ENTRIES: [Entry; 23] = [
     super::spiking::TRACES,
     super::spiking::PLASTICITY,
     super::spiking::CORRELATION,
+    super::swarms::ATTRACTION,
+    super::swarms::COUPLING,
+    super::swarms::TRANSITION,
 ];
 
-const ROWS: &[&str] = &[COUNT, DIMENSIONS];
+pub(super) const ROWS: &[&str] = &[COUNT, DIMENSIONS];
 const ROW_LENGTH: Argument =
     value(DIMENSIONS, Role::Size { least: 1, most: MAX_DIMENSIONS }, "Coordinates in a point.");
-const SEED: Argument = value("seed", Role::Word, "Chooses the random numbers of a run.");
-const STEP: Argument = value("step", Role::Word, "Change it for each launch, to draw new ones.");
+pub(super) const SEED: Argument = value("seed", Role::Word, "Chooses the random numbers of a run.");
+pub(super) const STEP: Argument = value("step", Role::Word, "Change it for each launch, to draw new ones.");
 
 const VECTOR_PAIRS: &[Argument] = &[
     buffer("a", In, ROWS, "The first vector of each pair."),

@@ -13,6 +13,7 @@ mod functions;
 mod indicators;
 mod schedule;
 mod spiking;
+mod swarms;
 mod updates;
 
 pub use argument::{Argument, Direction, Role};
@@ -50,6 +51,7 @@ enum Body {
     Forces(crate::nbody::Law),
     Indicator(indicators::Indicator),
     Spiking(spiking::Stage),
+    Swarm(swarms::Stage),
 }
 
 impl Entry {
@@ -72,6 +74,7 @@ impl Entry {
             Body::Forces(law) => forces::equation(law),
             Body::Indicator(indicator) => indicator.equation().into(),
             Body::Spiking(stage) => stage.equation().into(),
+            Body::Swarm(stage) => stage.equation().into(),
         }
     }
 
@@ -98,6 +101,7 @@ impl Entry {
                 Body::Forces(law) => forces::trace(law, &inputs),
                 Body::Indicator(indicator) => indicator.trace(&inputs),
                 Body::Spiking(stage) => stage.trace(&inputs),
+                Body::Swarm(stage) => stage.trace(&inputs, sub_group_size),
             }
         })
     }
@@ -163,6 +167,7 @@ impl Entry {
             Body::Dominance(form) => form.groups(count),
             Body::Forces(_) => forces::groups(count),
             Body::Spiking(stage) => stage.groups(size),
+            Body::Swarm(stage) => stage.groups(size),
             Body::Evaluation(_) | Body::Mutation => schedule::groups_for_rows(count, dimensions()),
         };
         Ok(groups.max(1))

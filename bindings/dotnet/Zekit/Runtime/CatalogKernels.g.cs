@@ -724,3 +724,118 @@ public sealed class SnnCorrelationKernel(Device? device = null, string? path = n
     public void Run(DeviceBuffer<float> spikes, DeviceBuffer<float> coincidences, long count, long steps, long window) =>
         With(spikes, coincidences, count, steps, window).Run();
 }
+
+/// <summary>How far each firefly is drawn towards the brighter ones.</summary>
+/// <remarks>moves[i] = sum(beta*exp(-gamma*|d|^2)*d) over all j with brightness[j] &gt; brightness[i], where d =
+/// positions[j] - positions[i]</remarks>
+/// <param name="device">Null is the default device.</param>
+/// <param name="path">A module to load in place of zekit's own.</param>
+public sealed class FireflyAttractionKernel(Device? device = null, string? path = null)
+    : CatalogKernel("firefly_attraction", device, path)
+{
+    /// <summary>Sets every argument of the next launch.</summary>
+    /// <param name="positions">Where each firefly is. (f32[count][dimensions], in)</param>
+    /// <param name="brightness">To minimise, pass the negated values. (f32[count], in)</param>
+    /// <param name="moves">What to add to each position. (f32[count][dimensions], out)</param>
+    /// <param name="count">How many fireflies there are. (u32, in)</param>
+    /// <param name="dimensions">Coordinates in a position. (u32, in)</param>
+    /// <param name="beta">The attraction at no distance. (f32, in)</param>
+    /// <param name="gamma">How fast it fades; about 1 over the box's diagonal squared. (f32, in)</param>
+    public FireflyAttractionKernel With(DeviceBuffer<float> positions, DeviceBuffer<float> brightness, DeviceBuffer<float> moves, long count, long dimensions, float beta, float gamma)
+    {
+        Set(0, positions);
+        Set(1, brightness);
+        Set(2, moves);
+        Set(3, count);
+        Set(4, dimensions);
+        Set(5, beta);
+        Set(6, gamma);
+        return this;
+    }
+
+    /// <summary>Sets every argument, launches and waits.</summary>
+    /// <inheritdoc cref="With"/>
+    public void Run(DeviceBuffer<float> positions, DeviceBuffer<float> brightness, DeviceBuffer<float> moves, long count, long dimensions, float beta, float gamma) =>
+        With(positions, brightness, moves, count, dimensions, beta, gamma).Run();
+}
+
+/// <summary>The Kuramoto pull on each firefly's phase by those that flash nearby.</summary>
+/// <remarks>pulls[i] = coupling*dt*sum(sin(phases[j] - phases[i])) over all j with flashing[j] and |positions[j] -
+/// positions[i]| &lt;= radius</remarks>
+/// <param name="device">Null is the default device.</param>
+/// <param name="path">A module to load in place of zekit's own.</param>
+public sealed class FlashCouplingKernel(Device? device = null, string? path = null)
+    : CatalogKernel("flash_coupling", device, path)
+{
+    /// <summary>Sets every argument of the next launch.</summary>
+    /// <param name="positions">Where each firefly is. (f32[count][dimensions], in)</param>
+    /// <param name="phases">In radians. (f32[count], in)</param>
+    /// <param name="flashing">1 if it flashes now, or else 0. (f32[count], in)</param>
+    /// <param name="pulls">What to add to each phase. (f32[count], out)</param>
+    /// <param name="count">How many fireflies there are. (u32, in)</param>
+    /// <param name="dimensions">Coordinates in a position. (u32, in)</param>
+    /// <param name="coupling">The strength, K. (f32, in)</param>
+    /// <param name="dt">The length of a step. (f32, in)</param>
+    /// <param name="radius">How far a flash is seen; it may be infinite. (f32, in)</param>
+    public FlashCouplingKernel With(DeviceBuffer<float> positions, DeviceBuffer<float> phases, DeviceBuffer<float> flashing, DeviceBuffer<float> pulls, long count, long dimensions, float coupling, float dt, float radius)
+    {
+        Set(0, positions);
+        Set(1, phases);
+        Set(2, flashing);
+        Set(3, pulls);
+        Set(4, count);
+        Set(5, dimensions);
+        Set(6, coupling);
+        Set(7, dt);
+        Set(8, radius);
+        return this;
+    }
+
+    /// <summary>Sets every argument, launches and waits.</summary>
+    /// <inheritdoc cref="With"/>
+    public void Run(DeviceBuffer<float> positions, DeviceBuffer<float> phases, DeviceBuffer<float> flashing, DeviceBuffer<float> pulls, long count, long dimensions, float coupling, float dt, float radius) =>
+        With(positions, phases, flashing, pulls, count, dimensions, coupling, dt, radius).Run();
+}
+
+/// <summary>Each ant's next city, by roulette. Weights neither overflow nor vanish at any scale. NaN counts as 0, and
+/// if the greatest is 0 or infinite, those that have it are equally likely.</summary>
+/// <remarks>next[i] = j with a chance in proportion to pheromone[c, j]^alpha*heuristic[c, j]^beta, where c =
+/// current[i], among all j but c without visited[i, j]</remarks>
+/// <param name="device">Null is the default device.</param>
+/// <param name="path">A module to load in place of zekit's own.</param>
+public sealed class AcoTransitionKernel(Device? device = null, string? path = null)
+    : CatalogKernel("aco_transition", device, path)
+{
+    /// <summary>Sets every argument of the next launch.</summary>
+    /// <param name="pheromone">On the way from each city to each other. (f32[cities][cities], in)</param>
+    /// <param name="heuristic">Usually 1 over the length of that way. (f32[cities][cities], in)</param>
+    /// <param name="current">The number of the city where each ant is. (f32[count], in)</param>
+    /// <param name="visited">1 where an ant has been, or else 0. (f32[count][cities], in)</param>
+    /// <param name="next">Its choice; -1 if it has none, or is in no city. (f32[count], out)</param>
+    /// <param name="count">How many ants there are. (u32, in)</param>
+    /// <param name="cities">How many cities there are. (u32, in)</param>
+    /// <param name="alpha">The power of the pheromone. (f32, in)</param>
+    /// <param name="beta">The power of the heuristic. (f32, in)</param>
+    /// <param name="seed">Chooses the random numbers of a run. (u32, in)</param>
+    /// <param name="step">Change it for each launch, to draw new ones. (u32, in)</param>
+    public AcoTransitionKernel With(DeviceBuffer<float> pheromone, DeviceBuffer<float> heuristic, DeviceBuffer<float> current, DeviceBuffer<float> visited, DeviceBuffer<float> next, long count, long cities, float alpha, float beta, uint seed, long step)
+    {
+        Set(0, pheromone);
+        Set(1, heuristic);
+        Set(2, current);
+        Set(3, visited);
+        Set(4, next);
+        Set(5, count);
+        Set(6, cities);
+        Set(7, alpha);
+        Set(8, beta);
+        Set(9, seed);
+        Set(10, step);
+        return this;
+    }
+
+    /// <summary>Sets every argument, launches and waits.</summary>
+    /// <inheritdoc cref="With"/>
+    public void Run(DeviceBuffer<float> pheromone, DeviceBuffer<float> heuristic, DeviceBuffer<float> current, DeviceBuffer<float> visited, DeviceBuffer<float> next, long count, long cities, float alpha, float beta, uint seed, long step) =>
+        With(pheromone, heuristic, current, visited, next, count, cities, alpha, beta, seed, step).Run();
+}
