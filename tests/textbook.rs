@@ -61,30 +61,41 @@ fn plain_pso(neighbours: impl Fn(usize) -> Vec<usize>) -> Vec<Vec<f64>> {
     visited
 }
 
-fn plain_de() -> Vec<Vec<f64>> {
+/// What makes one coordinate of an individual's trial.
+struct Draw<'a> {
+    population: &'a [Vec<f64>],
+    own: &'a [f64],
+    donors: [&'a [f64]; 3],
+    at: usize,
+    is_marked: bool,
+    /// Uniform in [0, 1).
+    random: f64,
+}
+
+/// Each individual tries a point, and keeps it unless it is worse.
+fn plain_trials(coordinate: impl Fn(Draw<'_>) -> f64) -> Vec<Vec<f64>> {
     let mut x = scattered(0);
     let mut visited = x.clone();
     for generation in 1..=GENERATIONS {
         let before = x.clone();
-        for i in 0..POPULATION {
+        for (i, own) in before.iter().enumerate() {
             let choose = |place, count: usize| {
                 ((u64::from(word(1, generation, i, place)) * count as u64) >> 32) as usize
             };
             let mut others: Vec<_> = (0..POPULATION).filter(|&k| k != i).collect();
-            let [a, b, c] =
-                [0, 1, 2].map(|place| &before[others.remove(choose(place, others.len()))]);
-            let coordinate = |j: usize| {
-                let half = (word(0, generation, i, j / 2) >> (16 * (j % 2))) as u16;
-                let crosses = f64::from(half) / 65536.0 < 0.9;
-                match a[j] + 0.5 * (b[j] - c[j]) {
-                    _ if !crosses && j != choose(3, DIMENSIONS) => before[i][j],
-                    mutant if mutant < LOWER => (before[i][j] + LOWER) / 2.0,
-                    mutant if mutant > UPPER => (before[i][j] + UPPER) / 2.0,
-                    mutant => mutant,
+            let donors =
+                [0, 1, 2].map(|place| &before[others.remove(choose(place, others.len()))][..]);
+            let inside = |at: usize| {
+                let half = (word(0, generation, i, at / 2) >> (16 * (at % 2))) as u16;
+                let (random, is_marked) = (f64::from(half) / 65536.0, at == choose(3, DIMENSIONS));
+                match coordinate(Draw { population: &before, own, donors, at, is_marked, random }) {
+                    new if new < LOWER => (own[at] + LOWER) / 2.0,
+                    new if new > UPPER => (own[at] + UPPER) / 2.0,
+                    new => new,
                 }
             };
-            let trial: Vec<_> = (0..DIMENSIONS).map(coordinate).collect();
-            if objective(&trial) <= objective(&x[i]) {
+            let trial: Vec<_> = (0..DIMENSIONS).map(inside).collect();
+            if objective(&trial) <= objective(own) {
                 x[i] = trial.clone();
             }
             visited.push(trial);
@@ -119,5 +130,25 @@ fn ring_pso_visits_the_same_points() {
 
 #[test]
 fn de_visits_the_same_points() {
-    visits(("de", ""), &plain_de());
+    let expected =
+        plain_trials(|Draw { own, donors: [a, b, c], at, is_marked, random, .. }| {
+            if random < 0.9 || is_marked { a[at] + 0.5 * (b[at] - c[at]) } else { own[at] }
+        });
+    visits(("de", ""), &expected);
+}
+
+#[test]
+fn fireflies_visit_the_same_points() {
+    let expected =
+        plain_trials(|Draw { population, own, donors: [a, b, _], at, random, .. }| {
+            let brighter = population.iter().filter(|other| objective(other) < objective(own));
+            let pulls = Vec::from_iter(brighter.map(|other| {
+                let squared: f64 = other.iter().zip(own).map(|(a, b)| (a - b).powi(2)).sum();
+                let diagonal_squared = DIMENSIONS as f64 * (UPPER - LOWER).powi(2);
+                0.8 * (-3.0 * squared / diagonal_squared).exp() * (other[at] - own[at])
+            }));
+            let pull = pulls.iter().sum::<f64>() / pulls.len().max(1) as f64;
+            own[at] + pull + 0.7 * (2.0 * random - 1.0 + 1.0 / 65536.0) * (a[at] - b[at])
+        });
+    visits(("firefly", "attraction=0.8 absorption=3 randomness=0.7"), &expected);
 }

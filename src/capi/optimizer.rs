@@ -74,9 +74,9 @@ pub(super) unsafe fn put_progress(
     }
 }
 
-/// Makes an optimizer for the problem as it is now. `algorithm` is "auto", "cmaes", "lshade", "pso"
-/// or "de"; for several objectives "auto", "nsga2" or "nsga3"; or NULL for the default, which is
-/// "auto". With a NULL `device`, zekit follows
+/// Makes an optimizer for the problem as it is now. `algorithm` is "auto", "cmaes", "lshade", "pso",
+/// "de" or "firefly"; for several objectives "auto", "nsga2" or "nsga3"; or NULL for the default,
+/// which is "auto". With a NULL `device`, zekit follows
 /// ZEKIT_DEVICE, or else picks one by the size of the job when the run begins. An objective that is
 /// a kernel or works on buffers brings its own.
 #[unsafe(no_mangle)]

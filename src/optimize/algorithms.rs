@@ -1,6 +1,6 @@
 //! The algorithms and their own options.
 
-use zekit_kernels::optimize::{De, Parameters, Pso};
+use zekit_kernels::optimize::{De, Firefly, Parameters, Pso};
 use zekit_strategies::cma::{Covariance, Restarts};
 use zekit_strategies::{Auto, AutoOptions, Cma, CmaOptions, LShade, LShadeOptions};
 
@@ -169,6 +169,35 @@ pub const ALGORITHMS: &[Algorithm] = &[
         description: "NSGA-III, which spreads a front of many objectives over reference directions",
         own_options: NSGA.split_at(NSGA.len() - 1).0,
         kind: Kind::Front(|settings, model| breed(Survival::Niches, settings, model)),
+    },
+    Algorithm {
+        name: "firefly",
+        description: "The firefly algorithm, with attraction scaled to the box",
+        own_options: &[
+            OptionInfo {
+                name: "attraction",
+                description: "Beta, the share of the way that a firefly goes to brighter ones nearby.",
+                default: "1",
+                kind: OptionKind::Real(0.0, 2.0),
+            },
+            OptionInfo {
+                name: "absorption",
+                description: "Gamma: across the box's diagonal, attraction fades by exp(-gamma).",
+                default: "1",
+                kind: OptionKind::Real(0.0, 1e6),
+            },
+            OptionInfo {
+                name: "randomness",
+                description: "Alpha, the largest random step, in distances between two other fireflies.",
+                default: "1.4",
+                kind: OptionKind::Real(0.0, 4.0),
+            },
+        ],
+        kind: Kind::Rule(|settings| {
+            let [attraction, absorption, randomness] =
+                numbers(settings, ["attraction", "absorption", "randomness"]);
+            (Method::of::<Firefly>(), Firefly::parameters(attraction, absorption, randomness))
+        }),
     },
 ];
 

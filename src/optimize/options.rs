@@ -57,21 +57,22 @@ impl fmt::Display for OptionKind {
 pub(crate) const COMMON: &[OptionInfo] = &[
     OptionInfo {
         name: "population",
-        description: "Points in a generation. `auto` suits the algorithm: for pso and de it is 64, or \
-                      `evaluations` if that is less.",
+        description: "Points in a generation. `auto` suits the algorithm: for pso, de and firefly it is \
+                      64, or `evaluations` if that is less.",
         default: "auto",
         kind: OptionKind::Whole(1, MAX_POPULATION),
     },
     OptionInfo {
         name: "generations",
         description: "Generations after the first population. `auto` is no limit, but 1000 for \
-                      pso and de if neither `evaluations` nor `seconds` is set.",
+                      pso, de and firefly if neither `evaluations` nor `seconds` is set.",
         default: "auto",
         kind: OptionKind::Whole(0, MAX_GENERATIONS),
     },
     OptionInfo {
         name: "evaluations",
-        description: "Never evaluate more points than this. pso and de begin only whole generations.",
+        description: "Never evaluate more points than this. pso, de and firefly begin only whole \
+                      generations.",
         default: "none",
         kind: OptionKind::Whole(1, MAX_WHOLE),
     },

@@ -4,7 +4,7 @@
 //! need to rank the choices.
 
 use zekit_compiler::trace::Team;
-use zekit_kernels::optimize::{Generation, Objective, Shape, Stages, Workplace};
+use zekit_kernels::optimize::{Generation, NEIGHBOURS, Objective, Shape, Stages, Workplace};
 
 use super::Precision;
 use super::job::Job;
@@ -45,12 +45,25 @@ impl Tuning {
 
 /// Operations to propose one coordinate, random word included.
 const PROPOSE_WORK: f64 = 36.0;
+/// Operations to be attracted by one neighbour: for each coordinate, and once.
+const NEIGHBOUR_WORK: [f64; 2] = [10.0, 40.0];
 /// Operations to plan and select for one individual.
 const INDIVIDUAL_WORK: f64 = 60.0;
 
 /// Operations to get one coordinate ready for the formula.
 fn coordinate_work(job: Job<'_>) -> f64 {
-    if job.method.is_some() { PROPOSE_WORK } else { 4.0 }
+    if job.method.is_some() { PROPOSE_WORK + neighbours(job) * NEIGHBOUR_WORK[0] } else { 4.0 }
+}
+
+/// Operations for one individual, besides those for its coordinates.
+fn individual_work(job: Job<'_>) -> f64 {
+    INDIVIDUAL_WORK + neighbours(job) * NEIGHBOUR_WORK[1]
+}
+
+/// How many others each individual is compared with.
+fn neighbours(job: Job<'_>) -> f64 {
+    let is_attracted = job.method.is_some_and(|method| method.is_attracted);
+    if is_attracted { job.population.min(NEIGHBOURS).into() } else { 0.0 }
 }
 
 pub(super) fn widths(most: u32) -> impl Iterator<Item = u32> {
@@ -89,7 +102,7 @@ impl HostSchedule {
             // A load copies each team's coordinates on their own.
             let gather = 3.0 * stride * (vector / f64::from(width)).max(1.0);
             let evaluate = 2.0 * job.work(width) * f64::from(width) + gather;
-            let propose = coordinate_work(job) * stride + INDIVIDUAL_WORK * vector;
+            let propose = coordinate_work(job) * stride + individual_work(job) * vector;
             let seconds =
                 |work: f64| work * f64::from(job.population) / vector * Self::VECTOR_SECONDS;
             let threads = match job.method {
@@ -207,7 +220,9 @@ impl KernelSchedule {
     fn lane_work(job: Job<'_>, team: Team) -> f64 {
         let quads = job.shape.quads().div_ceil(team.width());
         let precision = f64::from(job.precision.bytes() / 4);
-        (4.0 * coordinate_work(job) * f64::from(quads) + INDIVIDUAL_WORK + job.work(team.width()))
+        (4.0 * coordinate_work(job) * f64::from(quads)
+            + individual_work(job)
+            + job.work(team.width()))
             * precision
     }
 

@@ -46,7 +46,7 @@ static void stepping_is_running(const char *algorithm) {
 }
 
 int main(void) {
-    const char *const precise[] = {"auto", "cmaes", "lshade", "pso", "de"};
+    const char *const precise[] = {"auto", "cmaes", "lshade", "pso", "de", "firefly"};
     for (size_t i = 0; i < sizeof precise / sizeof *precise; i++)
         finds_the_nearest_point_of_a_box(precise[i]);
     for_each_algorithm(stepping_is_running);

@@ -76,7 +76,8 @@ impl Everywhere {
         floats: &[f64],
         last: &[u32],
     ) -> [Vec<f32>; N] {
-        let floats = floats.iter().map(|&float| (float as f32).to_bits()).chain(last.iter().copied());
+        let floats =
+            floats.iter().map(|&float| (float as f32).to_bits()).chain(last.iter().copied());
         let words = Vec::from_iter(words.iter().map(|&word| word as u32).chain(floats));
         let found = run(&self.0[0], data, &words);
         let bits = |all: &[Vec<f32>]| Vec::from_iter(all.concat().into_iter().map(f32::to_bits));

@@ -177,9 +177,13 @@ fn constraints_targets_and_checkpoints_agree() {
     let (problem, spread) = (rich_formula(), Some(Workplace::Tile));
     for device in devices() {
         let precision = precisions(&device).last().unwrap().name();
-        for (method, workplace) in
-            [(METHODS[0], None), (METHODS[0], spread), (METHODS[2], spread), (STRATEGIES[0], None)]
-        {
+        for (method, workplace) in [
+            (METHODS[0], None),
+            (METHODS[0], spread),
+            (METHODS[2], spread),
+            (METHODS[3], None),
+            (STRATEGIES[0], None),
+        ] {
             let context = format!("{method:?} on {} with {workplace:?}", label(&device));
             let options = format!("population=40 generations=150 target=-9 precision={precision}");
             let [expected, run, moved] = [&reference(), &device, &device]

@@ -77,8 +77,8 @@ fn ants_spin_the_wheel_alike_at_any_scale() {
     let visited = Vec::from_iter((0..ants * cities).map(|_| f32::from(random.within(1.0) > 0.0)));
     // At the other scales, the plain product would be 0 or infinite in f32.
     for scale in [1.0, 1e-6, 1e6] {
-        let [trails, hints] =
-            [&pheromone, &heuristic].map(|all| Vec::from_iter(all.iter().map(|x| (x * scale) as f32)));
+        let [trails, hints] = [&pheromone, &heuristic]
+            .map(|all| Vec::from_iter(all.iter().map(|x| (x * scale) as f32)));
         let data = [&trails[..], &hints, &current, &visited, &vec![f32::NAN; ants]];
         let [.., next] = kernel.run_with(data, &[ants, cities], &[alpha, beta], &[seed, step]);
         for (ant, &choice) in next.iter().enumerate() {
@@ -87,7 +87,8 @@ fn ants_spin_the_wheel_alike_at_any_scale() {
                 let way = ant % cities * cities + city;
                 f64::from(is_open) * pheromone[way].powf(alpha) * heuristic[way].powf(beta)
             };
-            let share = |end| (0..end).map(weight).sum::<f64>() / (0..cities).map(weight).sum::<f64>();
+            let share =
+                |end| (0..end).map(weight).sum::<f64>() / (0..cities).map(weight).sum::<f64>();
             let word = philox([0, ant as u32, step, 1].map(Wrapping), [seed, 0].map(Wrapping))[0].0;
             let (mark, choice) = (f64::from(word) / 2_f64.powi(32), choice as usize);
             let slot = share(choice) - 1e-4..share(choice + 1) + 1e-4;

@@ -222,9 +222,14 @@ fn options_that_were_set_stay_and_the_rest_are_the_checkpoints() {
 /// The files were saved with `evaluations=600`, and never change.
 #[test]
 fn checkpoints_of_format_1_open_whole() {
-    for (algorithm, evaluations) in
-        [("pso", 576), ("de", 576), ("lshade", 600), ("cmaes", 600), ("auto", 600)]
-    {
+    for (algorithm, evaluations) in [
+        ("pso", 576),
+        ("de", 576),
+        ("lshade", 600),
+        ("cmaes", 600),
+        ("auto", 600),
+        ("firefly", 576),
+    ] {
         let path = format!(
             "{}/tests/reference/checkpoints/{algorithm}-1.safetensors",
             env!("CARGO_MANIFEST_DIR")

@@ -10,7 +10,8 @@ use zekit::optimize::{Optimizer, Precision, Problem, Stop, Tuning, Workplace};
 use zekit::{Device, Error};
 
 use crate::support::{
-    ALGORITHMS, METHODS, RASTRIGIN, assert_refused, boxed, log_calls, optimizer, outcome, problem,
+    ALGORITHMS, METHODS, RASTRIGIN, assert_near, assert_refused, boxed, log_calls, optimizer,
+    outcome, problem,
 };
 use crate::{each_algorithm, on_host, two_variables};
 
@@ -314,6 +315,23 @@ fn a_large_inertia_stays_in_the_box() {
         let options = format!("inertia=1.8 population=10 generations=5000 precision={precision}");
         optimizer(&Device::host().unwrap(), &problem, ("pso", ""), &options).run().unwrap();
         assert!(log.lock().unwrap().iter().flat_map(|(x, _)| x).all(|x| (0.01..=2.0).contains(x)));
+    }
+}
+
+#[test]
+fn fireflies_attract_alike_in_any_box() {
+    let relative = |scale: f64, options: &str| {
+        let sphere = problem("sum(x^2)", 4, -5.0 * scale, 5.0 * scale);
+        let run = on_host(&sphere, ("firefly", ""), options);
+        run.run().unwrap();
+        run.best().unwrap().value / (scale * scale)
+    };
+    let usual = relative(1.0, "generations=60");
+    // Without attraction they still converge, but far more slowly.
+    assert!(usual < 1e-3 * relative(1.0, "generations=60 attraction=0"), "{usual}");
+    for scale in [1e5, 1e-5] {
+        assert_near(relative(scale, "generations=60"), usual, 1e-3);
+        assert!(relative(scale, "") < 1e-100);
     }
 }
 

@@ -35,6 +35,7 @@ type Case = (&'static str, (&'static str, Option<&'static str>), Option<&'static
 
 const PSO: (&str, Option<&str>) = ("pso", None);
 const DE: (&str, Option<&str>) = ("de", None);
+const FIREFLY: (&str, Option<&str>) = ("firefly", None);
 const CASES: &[Case] = &[
     ("pso-small", PSO, Some(RASTRIGIN), 30, 64),
     ("pso-large", PSO, Some(RASTRIGIN), 128, 4096),
@@ -47,6 +48,9 @@ const CASES: &[Case] = &[
     ("de-callback", DE, None, 33, 101),
     ("de-ode", DE, Some(ODE), 20, 4096),
     ("de-constrained", DE, Some(MIXED), 9, 4096),
+    ("firefly-small", FIREFLY, Some(RASTRIGIN), 4, 64),
+    ("firefly-large", FIREFLY, Some(RASTRIGIN), 128, 4096),
+    ("firefly-callback", FIREFLY, None, 1100, 101),
     ("nsga2", ("nsga2", None), Some(RASTRIGIN), 12, 100),
     ("nsga3", ("nsga3", None), Some(RASTRIGIN), 12, 100),
     ("cmaes", ("cmaes", None), Some(FIT), 3, 101),

@@ -10,13 +10,14 @@ pub const RASTRIGIN: &str = "sum(x^2 - 10*cos(2*pi*x) + 10)";
 /// An algorithm and some of its options.
 pub type Method = (&'static str, &'static str);
 /// Each algorithm whose population stays on the device, with the options that choose its kernel.
-pub const METHODS: [Method; 3] = [("pso", ""), ("pso", "topology=ring"), ("de", "")];
+pub const METHODS: [Method; 4] =
+    [("pso", ""), ("pso", "topology=ring"), ("de", ""), ("firefly", "")];
 /// Those that think on the host.
 pub const STRATEGIES: [Method; 3] = [("lshade", ""), ("cmaes", ""), ("auto", "")];
 /// Those that take several objectives.
 pub const FRONTS: [Method; 2] = [("nsga2", ""), ("nsga3", "")];
-pub const ALGORITHMS: [Method; 6] =
-    [METHODS[0], METHODS[1], METHODS[2], STRATEGIES[0], STRATEGIES[1], STRATEGIES[2]];
+pub const ALGORITHMS: [Method; 7] =
+    [METHODS[0], METHODS[1], METHODS[2], METHODS[3], STRATEGIES[0], STRATEGIES[1], STRATEGIES[2]];
 
 /// Asserts that a call was refused, with a message that has `cause` in it.
 #[track_caller]

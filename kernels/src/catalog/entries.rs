@@ -117,7 +117,8 @@ pub(super) const ROWS: &[&str] = &[COUNT, DIMENSIONS];
 const ROW_LENGTH: Argument =
     value(DIMENSIONS, Role::Size { least: 1, most: MAX_DIMENSIONS }, "Coordinates in a point.");
 pub(super) const SEED: Argument = value("seed", Role::Word, "Chooses the random numbers of a run.");
-pub(super) const STEP: Argument = value("step", Role::Word, "Change it for each launch, to draw new ones.");
+pub(super) const STEP: Argument =
+    value("step", Role::Word, "Change it for each launch, to draw new ones.");
 
 const VECTOR_PAIRS: &[Argument] = &[
     buffer("a", In, ROWS, "The first vector of each pair."),

@@ -137,21 +137,27 @@ fn attraction(inputs: &Inputs, sub_group_size: u32) {
             let end = (first + BLOCK).at_most(count);
             trace::for_range(first, end, 1, |other| {
                 let square = &mut |at| gap(other, at) * gap(other, at);
-                let squared = team.reduce_up_to(Reduction::Sum, dimensions, most_dimensions, square);
+                let squared =
+                    team.reduce_up_to(Reduction::Sum, dimensions, most_dimensions, square);
                 let weight = beta * apply(Function::Exp, -(gamma * squared));
                 let is_brighter = brightness.load(other).is_above(brightness.load(index));
                 weights.store(other - first, is_brighter.select(weight, zero));
             });
-            trace::for_range(team.lane(), is_own.select(dimensions, 0.into()), team.width(), |at| {
-                let (place, total) = (index * dimensions + at, Var::new(zero));
-                trace::when(first.is_above(0.into()), || total.set(moves.load(place)));
-                trace::for_range(first, end, 1, |other| {
-                    let weight = weights.load(other - first);
-                    let add = || total.set(weight.fma(gap(other, at), total.get()));
-                    trace::when(!weight.equals(zero), add);
-                });
-                moves.store(place, total.get());
-            });
+            trace::for_range(
+                team.lane(),
+                is_own.select(dimensions, 0.into()),
+                team.width(),
+                |at| {
+                    let (place, total) = (index * dimensions + at, Var::new(zero));
+                    trace::when(first.is_above(0.into()), || total.set(moves.load(place)));
+                    trace::for_range(first, end, 1, |other| {
+                        let weight = weights.load(other - first);
+                        let add = || total.set(weight.fma(gap(other, at), total.get()));
+                        trace::when(!weight.equals(zero), add);
+                    });
+                    moves.store(place, total.get());
+                },
+            );
         });
     });
 }

@@ -15,7 +15,12 @@ pub const VELOCITY_EQUATION: &str = "velocities[i] = inertia*velocities[i] \
 pub const MUTATION_EQUATION: &str = "mutants[i] = points[a] + weight*(points[b] - points[c]), \
     where a, b and c are random rows that differ from i and from each other";
 
-pub fn draw(inputs: &Inputs, purpose: Purpose, individual: Val<u32>, call: Val<u32>) -> [Val<u32>; 4] {
+pub fn draw(
+    inputs: &Inputs,
+    purpose: Purpose,
+    individual: Val<u32>,
+    call: Val<u32>,
+) -> [Val<u32>; 4] {
     let counter = draws::counter(purpose, inputs.word("step"), individual, call);
     trace::philox(counter, [inputs.word("seed"), 0.into()])
 }

@@ -49,11 +49,8 @@ impl Rule for De {
 
     #[inline(always)]
     fn coordinate<R: Real>(gene: Gene<R>, [weight, crossover, _]: Parameters<R>) -> R {
-        let Gene { parents: [x, base, plus, minus], lower, upper, random, is_marked } = gene;
-        let mutant = mutant([base, plus, minus], weight);
-        // Past a bound, go halfway to it: that neither piles points on it nor forgets the direction.
-        let inside = mutant.at_least(lower).at_most(upper);
-        let mutant = inside.equals(mutant).select(mutant, R::of(0.5).fma(inside - x, x));
+        let Gene { parents: [x, base, plus, minus], lower, upper, random, is_marked, .. } = gene;
+        let mutant = confined(mutant([base, plus, minus], weight), x, [lower, upper]);
         (R::from_signed(random).is_below(crossover) | is_marked).select(mutant, x)
     }
 
@@ -77,6 +74,14 @@ impl Rule for De {
 #[inline(always)]
 pub fn mutant<R: Real>([base, plus, minus]: [R; 3], weight: R) -> R {
     weight.fma(plus - minus, base)
+}
+
+/// Past a bound, goes halfway to it from `old`: that neither piles points on it nor forgets the
+/// direction.
+#[inline(always)]
+pub fn confined<R: Real>(new: R, old: R, [lower, upper]: [R; 2]) -> R {
+    let inside = new.at_least(lower).at_most(upper);
+    inside.equals(new).select(new, R::of(0.5).fma(inside - old, old))
 }
 
 /// Three different individuals other than `individual`, without rejection.

@@ -3,9 +3,10 @@
 use std::marker::PhantomData;
 
 use zekit_compiler::ir::{Kernel, Scope};
-use zekit_compiler::number::Number;
+use zekit_compiler::number::{Number, Real};
 use zekit_compiler::trace::{self, Float, Memory, Team, Val};
 
+use super::attraction::Lights;
 use super::coding::decode_at;
 use super::control::Controls;
 use super::draws::{self, Purpose, Ration};
@@ -277,7 +278,16 @@ impl<'a, T: Float, U: Rule> Tracer<'a, T, U> {
         if !matches!(stages, Stages::Select) {
             let targets = &[candidate, home][..1 + usize::from(is_apart && writes_home)];
             let proposes = if writes_home { is_live & !is_over } else { is_live };
-            trace::when(proposes, || self.propose(round, walker, own, targets));
+            let lights = U::IS_ATTRACTED.then(|| {
+                Lights::find::<U>(
+                    walker,
+                    (own, round.before),
+                    [round.points, self.constants],
+                    (self.population, round.is_first),
+                    self.control.parameters,
+                )
+            });
+            trace::when(proposes, || self.propose(round, walker, (own, lights), targets));
         }
         let rank = match (stages, self.ranks) {
             (Stages::All(objective, _), _) => {
@@ -329,7 +339,13 @@ impl<'a, T: Float, U: Rule> Tracer<'a, T, U> {
     }
 
     /// Writes the individual's next candidate to each of `targets`.
-    fn propose(&self, round: Round<T>, walker: Walker, own: Traced<T>, targets: &[Row<T>]) {
+    fn propose(
+        &self,
+        round: Round<T>,
+        walker: Walker,
+        (own, lights): (Traced<T>, Option<Lights<T>>),
+        targets: &[Row<T>],
+    ) {
         let stride = self.layout.shape.stride;
         let row = |row: Val<u32>| Row { memory: round.points, start: row * stride };
         let bounds = [0, stride].map(|start| Row { memory: self.constants, start: start.into() });
@@ -363,8 +379,10 @@ impl<'a, T: Float, U: Rule> Tracer<'a, T, U> {
             walker.walk(Purpose::Candidate, U::RATION, |piece| {
                 let parents = plan.parents.map(|parent| piece.load(row(parent)));
                 let [lower, upper] = bounds.map(|row| piece.load(row));
+                let pulls = lights.map(|lights| lights.pull(piece, &parents[0]));
                 let gene = |k: usize| Gene {
                     parents: parents.each_ref().map(|parent| parent[k]),
+                    pull: pulls.as_ref().map_or(Real::of(0.0), |pulls| pulls[k]),
                     lower: lower[k],
                     upper: upper[k],
                     random: piece.random[k],

@@ -8,11 +8,13 @@
 //! new point goes to a row that nobody reads in this generation, and is adopted by rewriting the
 //! standing. So only standings are double-buffered, and no point is ever moved.
 
+mod attraction;
 mod coding;
 mod control;
 pub(crate) mod de;
 pub(crate) mod draws;
 mod election;
+mod firefly;
 mod generation;
 pub mod native;
 pub mod nsga;
@@ -22,11 +24,13 @@ mod rows;
 mod rule;
 mod standing;
 
+pub use attraction::NEIGHBOURS;
 pub use coding::{Scale, decode};
 pub use control::{Control, Starts};
 pub use de::De;
 pub use draws::Ration;
 pub use election::{TRAIL, report};
+pub use firefly::Firefly;
 pub use generation::{Generation, Stages, Workplace};
 pub use objective::{Objective, Source};
 pub use pso::Pso;

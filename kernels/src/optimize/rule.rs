@@ -34,6 +34,8 @@ pub struct Plan<W> {
 pub struct Gene<R: Real> {
     /// That coordinate of each parent.
     pub parents: [R; 4],
+    /// The [pull](super::attraction) on the first parent, if the rule [has one](Rule::IS_ATTRACTED).
+    pub pull: R,
     /// The lower bound.
     pub lower: R,
     /// The upper bound. Its distance from the lower one is finite.
@@ -59,6 +61,8 @@ pub trait Rule: Send + Sync + 'static {
     /// Whether later generations read a candidate that was not adopted. If so, generation 0 also
     /// fills each individual's first row with a uniform point, as where it came from.
     const REMEMBERS_PATH: bool;
+    /// Whether better neighbours pull on an individual's best point, which is then its first parent.
+    const IS_ATTRACTED: bool = false;
 
     /// The note that an individual starts with, when its best row is its first.
     const FIRST_NOTE: u64;
@@ -73,6 +77,13 @@ pub trait Rule: Send + Sync + 'static {
         random: [R::Word; 4],
         peers: &impl Peers<R>,
     ) -> Plan<R::Word>;
+
+    /// How strongly a better neighbour pulls, above 0 and at most 1, given the mean square of their
+    /// differences as shares of each coordinate's range.
+    #[inline(always)]
+    fn attraction<R: Real>(_mean_square: R, _: Parameters<R>) -> R {
+        R::of(1.0)
+    }
 
     /// One coordinate of the candidate, within its bounds.
     fn coordinate<R: Real>(gene: Gene<R>, parameters: Parameters<R>) -> R;

@@ -82,7 +82,7 @@ impl Progress {
 
 #[repr(align(128))]
 struct Worker<T: Float> {
-    scratch: Scratch,
+    scratch: Scratch<T>,
     candidates: Rows<T>,
     /// The formula, if it is fused, and what it gives each lane.
     runner: Option<Runner>,

@@ -16,6 +16,7 @@ use crate::{Device, Error, Result};
 pub struct Method {
     pub rows: u32,
     pub min_population: u32,
+    pub is_attracted: bool,
     pub(super) is_possible: fn(u32, u32) -> bool,
     pub(super) trace: fn(Generation<'_>, Precision) -> Kernel,
     native: fn(&Device, Job<'_>) -> Result<Box<dyn Search>>,
@@ -26,6 +27,7 @@ impl Method {
         Self {
             rows: U::ROWS,
             min_population: U::MIN_POPULATION,
+            is_attracted: U::IS_ATTRACTED,
             is_possible: U::is_possible,
             trace: |generation, precision| with_float!(precision, T => generation.kernel::<T, U>()),
             native: |device, job| with_float!(job.precision, T => Ok(Box::new(host::Host::<T, U>::new(device, job)?))),

@@ -66,6 +66,8 @@ pub struct Pedigree {
 pub struct Brood<'a, T> {
     pub points: *const T,
     pub pedigrees: &'a [Pedigree],
+    /// A row for each pedigree, if the rule has pulls.
+    pub pulls: &'a [T],
     /// Each as long as a row.
     pub bounds: [&'a [T]; 2],
     pub parameters: Parameters<T>,
@@ -99,6 +101,10 @@ impl<T: Float> Brood<'_, T> {
             batch.places.clone().zip(batch.calls.chunks_exact(batch.calls_each)).zip(rows)
         {
             let Pedigree { parents: [a, b, c, d], marked } = self.pedigrees[place];
+            let pulls = match U::IS_ATTRACTED {
+                true => &self.pulls[place * stride + column..][..length],
+                false => &[],
+            };
             let upcoming = self.pedigrees[last.min(place + ahead)].parents;
             pieces::<N>(
                 length,
@@ -114,11 +120,16 @@ impl<T: Float> Brood<'_, T> {
                     let mut bred = [T::zeroed(); N];
                     for k in 0..N {
                         let (at, words) = (at + k, calls.as_ptr().cast::<u32>());
-                        // SAFETY: `at` is below `length`, which each row, bound and ration covers.
+                        // SAFETY: `at` is below `length`, which each row, pull, bound and ration covers.
                         let gene = unsafe {
                             let row = points.add(at);
                             Gene {
                                 parents: [*row.add(a), *row.add(b), *row.add(c), *row.add(d)],
+                                pull: if U::IS_ATTRACTED {
+                                    *pulls.as_ptr().add(at)
+                                } else {
+                                    T::zeroed()
+                                },
                                 lower: *lower.add(at),
                                 upper: *upper.add(at),
                                 random: Wrapping(match U::RATION {

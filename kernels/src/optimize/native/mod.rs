@@ -3,6 +3,7 @@
 //! The CPU could interpret the [`Generation`](super::Generation) kernel, but gathering rows lane
 //! by lane is several times slower than walking along them.
 
+mod attraction;
 mod genes;
 mod memory;
 mod random;
@@ -20,6 +21,7 @@ pub use memory::Rows;
 use super::draws::{self, Purpose, Ration};
 use super::rule::{Peers, Plan};
 use super::{Control, Parameters, Rule, Shape, Standing};
+use attraction::Pulls;
 use genes::{Brood, Pedigree, copy};
 use memory::Shared;
 use random::{BATCH, Batch, Dealer};
@@ -60,15 +62,16 @@ impl Tile {
     }
 }
 
-/// One thread's room for random words and plans.
-pub struct Scratch {
+/// One thread's room for random words, plans and pulls.
+pub struct Scratch<T> {
     starts: Dealer,
     genes: Dealer,
     choices: Dealer,
     plans: Vec<Pedigree>,
+    pulls: Pulls<T>,
 }
 
-impl Scratch {
+impl<T: Float> Scratch<T> {
     /// Room for points of this shape.
     pub fn new<U: Rule>(level: Level, shape: Shape) -> Self {
         Self {
@@ -76,6 +79,7 @@ impl Scratch {
             genes: Dealer::new(level, shape.stride as usize, U::RATION),
             choices: Dealer::new(level, 1, Ration::Word),
             plans: vec![Pedigree::default(); BATCH],
+            pulls: Pulls::new::<U>(shape),
         }
     }
 }
@@ -139,18 +143,27 @@ impl<'a, T: Float, U: Rule> Population<'a, T, U> {
         &self,
         tile: &Tile,
         leader: Standing<T>,
-        scratch: &mut Scratch,
+        scratch: &mut Scratch<T>,
         candidates: &mut [T],
     ) {
         let stride = self.shape.stride as usize;
         // SAFETY: this generation writes only the other half.
         let standings = unsafe { self.standings.part(self.half(tile.generation), self.size) };
         let view = View { standings, dimensions: self.shape.dimensions, leader };
-        for (place, tile) in tile.split(BATCH) {
+        let most = if U::IS_ATTRACTED { scratch.pulls.rows.len() / stride } else { BATCH };
+        for (place, tile) in tile.split(most.min(BATCH)) {
             let candidates = &mut candidates[place * stride..];
             if tile.generation > 0 {
                 self.plan(&tile, &view, scratch);
+                if U::IS_ATTRACTED {
+                    self.level.run(
+                        #[inline(always)]
+                        // SAFETY: by the caller's promise.
+                        || unsafe { self.attract(&tile, &view, &mut scratch.pulls) },
+                    );
+                }
                 let brood = Brood {
+                    pulls: &scratch.pulls.rows,
                     points: self.points.start(),
                     pedigrees: &scratch.plans[..tile.individuals.len()],
                     bounds: self.bounds,
@@ -246,7 +259,7 @@ impl<'a, T: Float, U: Rule> Population<'a, T, U> {
         generation as usize % 2 * self.size
     }
 
-    fn plan(&self, tile: &Tile, view: &View<'_, T>, scratch: &mut Scratch) {
+    fn plan(&self, tile: &Tile, view: &View<'_, T>, scratch: &mut Scratch<T>) {
         let Scratch { plans, choices, .. } = scratch;
         let (stride, rows) = (self.shape.stride as usize, self.size * U::ROWS as usize);
         let mut plan_all = |choices: &[[u32; 4]]| {

@@ -80,7 +80,8 @@ public final class Optimizer extends Resource {
     }
 
     /**
-     * Takes "auto", "cmaes", "lshade", "pso" or "de", or for several objectives "nsga2" or "nsga3".
+     * Takes "auto", "cmaes", "lshade", "pso", "de" or "firefly", or for several objectives "nsga2"
+     * or "nsga3".
      */
     public Optimizer(Problem problem, String algorithm) {
         this(problem, algorithm, null);
