@@ -1458,6 +1458,57 @@ zekit_status zekit_indicator_buffers(zekit_workspace *workspace,
                                      double *value);
 
 /**
+ * Runs until `generation` generations have finished, and pauses there. Unlike a budget, that
+ * changes nothing of the run. `stop` receives NULL if it has paused, and otherwise why it has
+ * ended, as from zekit_optimizer_step.
+ */
+zekit_status zekit_optimizer_run_until(zekit_optimizer *optimizer,
+                                       uint64_t generation,
+                                       const char **stop);
+
+/**
+ * Copies out up to `capacity` points for other searches, a row each, so `points_length` is
+ * `capacity` times the dimensions. `count` receives how many there are. They are the best, in
+ * order, or with several objectives are spread over the front. "auto" and "cmaes" have only one.
+ */
+zekit_status zekit_optimizer_send_migrants(zekit_optimizer *optimizer,
+                                           size_t capacity,
+                                           double *points,
+                                           size_t points_length,
+                                           size_t *count);
+
+/**
+ * Takes rows of points, or none, from other searches of the same variables. They are evaluated
+ * before the next generation, within the budget, and the good ones take the places of the worst.
+ * The run must have begun. Checkpoints hold those that wait.
+ */
+zekit_status zekit_optimizer_receive_migrants(zekit_optimizer *optimizer,
+                                              const double *points,
+                                              size_t points_length);
+
+/**
+ * How often zekit_optimizer_receive_migrants has succeeded in this run. Checkpoints keep the
+ * count, so islands can tell which of theirs belong together.
+ */
+zekit_status zekit_optimizer_migrations(const zekit_optimizer *optimizer, uint64_t *count);
+
+/**
+ * Makes one front of `count` points from the fronts of several searches of this problem: those that
+ * no other dominates, among those of the least violation. Each has a row of `x`, a row of `values`
+ * and a violation. With one objective that leaves the best point. The optimizer does not change.
+ *
+ * ZEKIT_NO_VALID_POINT: there is no point without a NaN.
+ */
+zekit_status zekit_optimizer_merge_fronts(const zekit_optimizer *optimizer,
+                                          const double *x,
+                                          size_t x_length,
+                                          const double *values,
+                                          size_t values_length,
+                                          const double *violations,
+                                          size_t count,
+                                          zekit_front **front);
+
+/**
  * Compiles an element-wise or reducing kernel from formula text, for any device. `parameters` are
  * declared as in "size n, f32 a, f32 x[n], f32 y[n]", and `formula` is then "y = a*x + y", say.
  * The sizes give each launch its shape. See docs/kernels.md.
@@ -2154,9 +2205,9 @@ zekit_status zekit_problem_add_device_callback(zekit_problem *problem,
                                                void *user_data);
 
 /**
- * Makes an optimizer for the problem as it is now. `algorithm` is "auto", "cmaes", "lshade", "pso"
- * or "de"; for several objectives "auto", "nsga2" or "nsga3"; or NULL for the default, which is
- * "auto". With a NULL `device`, zekit follows
+ * Makes an optimizer for the problem as it is now. `algorithm` is "auto", "cmaes", "lshade", "pso",
+ * "de" or "firefly"; for several objectives "auto", "nsga2" or "nsga3"; or NULL for the default,
+ * which is "auto". With a NULL `device`, zekit follows
  * ZEKIT_DEVICE, or else picks one by the size of the job when the run begins. An objective that is
  * a kernel or works on buffers brings its own.
  */

@@ -13,8 +13,8 @@ use crate::optimize::{BUILTINS, Front, Problem};
 
 /// The points of a run that no other dominates, as they were when it was made.
 pub struct zekit_front {
-    front: Front,
-    dimensions: usize,
+    pub(super) front: Front,
+    pub(super) dimensions: usize,
 }
 
 impl Object for zekit_front {

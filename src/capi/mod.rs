@@ -23,6 +23,7 @@ mod front;
 mod guard;
 mod handle;
 mod indicators;
+mod islands;
 mod kernel;
 mod kernel_objective;
 mod logging;

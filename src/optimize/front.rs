@@ -8,9 +8,10 @@ use super::Front;
 use super::evaluate::Results;
 use super::problem::Model;
 use super::search::Search;
+use crate::error::require;
 use crate::pareto::{Duplicates, Objectives};
 use crate::platform::{self, lock};
-use crate::{Device, Result, Workspace};
+use crate::{Device, Error, Result, Workspace};
 
 /// Fewer points than this are not worth filtering until somebody reads them.
 const UNTIDY: usize = 4096;
@@ -26,7 +27,11 @@ pub(super) struct Frontier {
 
 impl Frontier {
     pub fn new(model: &Arc<Model>, keeps_all: bool) -> Self {
-        Self { collector: Collector::shared(model), keeps_all, anchor: Vec::new() }
+        Self {
+            collector: Arc::new(Mutex::new(Collector::new(model))),
+            keeps_all,
+            anchor: Vec::new(),
+        }
     }
 
     pub fn clear(&mut self) {
@@ -99,6 +104,39 @@ impl Frontier {
     }
 }
 
+/// The front of points that each have a row of `x`, a row of `values` and a violation.
+pub(super) fn merge(
+    model: &Arc<Model>,
+    x: &[f64],
+    values: &[f64],
+    violations: &[f64],
+) -> Result<Front> {
+    let (count, dimensions, objectives) =
+        (violations.len(), model.dimensions(), model.objectives());
+    for (name, all, width) in [("coordinates", x, dimensions), ("values", values, objectives)] {
+        let length = all.len();
+        require!(
+            count.checked_mul(width) == Some(length),
+            "{count} points need {width} {name} each, not {length} in all"
+        );
+    }
+    let (mut collector, mut costs) = (Collector::new(model), Vec::new());
+    for ((point, values), &violation) in
+        x.chunks(dimensions).zip(values.chunks(objectives)).zip(violations)
+    {
+        require!(violation >= 0.0 || violation.is_nan(), "a violation cannot be {violation}");
+        platform::convert(&mut costs, values, |value| value)?;
+        model.sign(&mut costs);
+        if !costs.iter().any(|cost| cost.is_nan()) {
+            collector.offer(point, &costs, violation)?;
+        }
+    }
+    if collector.len() == 0 {
+        return Err(Error::NoValidPoint("none of the fronts has a point without a NaN".into()));
+    }
+    collector.front()
+}
+
 /// One that a run adds to while others may read it.
 pub(super) type SharedCollector = Arc<Mutex<Collector>>;
 
@@ -114,9 +152,9 @@ pub(super) struct Collector {
 }
 
 impl Collector {
-    fn shared(model: &Arc<Model>) -> SharedCollector {
+    fn new(model: &Arc<Model>) -> Self {
         let (model, (points, costs, tidy)) = (model.clone(), Default::default());
-        Arc::new(Mutex::new(Self { model, points, costs, violation: f64::INFINITY, tidy }))
+        Self { model, points, costs, violation: f64::INFINITY, tidy }
     }
 
     fn len(&self) -> usize {

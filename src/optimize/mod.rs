@@ -21,6 +21,7 @@ mod evaluate;
 mod front;
 mod history;
 mod job;
+mod migration;
 mod optimizer;
 mod options;
 mod precision;

@@ -9,7 +9,7 @@ use zekit_compiler::ir::Kernel;
 use zekit_strategies::Score;
 
 use super::control::{Control, IDLE, Observer, REPORTING};
-use super::front::SharedCollector;
+use super::front::{self, SharedCollector};
 use super::history::History;
 use super::problem::Model;
 use super::setup::{Holding, Setup};
@@ -17,10 +17,13 @@ use super::{Front, Milestone, Problem, Progress, Solution, Stop, Tuning};
 use crate::error::require;
 use crate::platform::{self, Instant, lock};
 use crate::runtime::Properties;
-use crate::{Device, Result};
+use crate::{Device, Error, Result};
 
 /// What its checkpoints say that they hold.
 const KIND: &str = "optimizer";
+
+/// Rounds that no run reaches.
+const NO_PAUSE: u32 = u32::MAX;
 
 /// Searches a copy of a problem.
 ///
@@ -116,14 +119,14 @@ impl Optimizer {
     /// Runs for about a tenth of a second, and says why the run has ended if it has.
     pub fn step(&self) -> Result<Option<Stop>> {
         let _running = self.control.begin()?;
-        self.advance()
+        self.advance(NO_PAUSE)
     }
 
     /// Steps to the end. After a cancel, or with a larger budget, another call carries on.
     pub fn run(&self) -> Result<Stop> {
         let _running = self.control.begin()?;
         loop {
-            match self.advance()? {
+            match self.advance(NO_PAUSE)? {
                 Some(Stop::Cancelled) => return Ok(Stop::Cancelled),
                 Some(stop) => return lock(&self.published).require_result().map(|()| stop),
                 None => {}
@@ -131,10 +134,25 @@ impl Optimizer {
         }
     }
 
-    fn advance(&self) -> Result<Option<Stop>> {
+    /// Steps until so many generations have finished, or says why the run has ended if it has. Unlike
+    /// a budget, the pause changes nothing of the run.
+    pub fn run_until(&self, generation: u64) -> Result<Option<Stop>> {
+        let _running = self.control.begin()?;
+        let pause = u32::try_from(generation.saturating_add(1)).unwrap_or(NO_PAUSE);
+        loop {
+            let stop = self.advance(pause)?;
+            if stop.is_some()
+                || lock(&self.holding).begun().is_some_and(|run| run.has_reached(pause))
+            {
+                return Ok(stop);
+            }
+        }
+    }
+
+    fn advance(&self, pause: u32) -> Result<Option<Stop>> {
         let stop = {
             let mut holding = lock(&self.holding);
-            let stepped = holding.step(&self.cancel);
+            let stepped = holding.step(&self.cancel, pause);
             let is_cancelled = stepped.is_ok() && self.cancel.swap(false, Relaxed);
             let stop = if is_cancelled { Ok(Some(Stop::Cancelled)) } else { stepped };
             // Even a step that failed may have found something.
@@ -163,6 +181,7 @@ impl Optimizer {
             (progress.best, progress.violation) = (Some(best.value), best.violation);
         }
         history.catch_up(&run.history);
+        progress.migrations = run.main.migrants.migrations;
         progress.generations = run.main.rounds.saturating_sub(1).into();
         (progress.evaluations, progress.seconds, progress.stop) =
             (run.evaluations(), run.seconds, stop);
@@ -231,6 +250,35 @@ impl Optimizer {
             run.seconds += last.duration_since(earlier).as_secs_f64();
         }
         Ok(holding)
+    }
+
+    /// Rows of up to `most` points for other searches: the best, in order, or with several objectives
+    /// some that are spread over the front.
+    pub fn send_migrants(&self, most: usize) -> Result<Vec<f64>> {
+        let mut holding = self.claim(IDLE)?;
+        let run = holding.run.as_mut().filter(|run| run.main.has_begun());
+        run.map_or(Ok(Vec::new()), |run| run.main.emigrants(most))
+    }
+
+    /// Takes rows of points from other searches. They are evaluated before the next generation, and
+    /// the good ones take the places of the worst.
+    pub fn receive_migrants(&self, points: &[f64]) -> Result<()> {
+        let Holding { setup, run, .. } = &mut *self.claim(IDLE)?;
+        setup.model.problem.check_points("migrant", points)?;
+        let Some(run) = run.as_mut().filter(|run| run.main.has_begun()) else {
+            let advice = "migrants need a run that has begun: before that, set starting points";
+            return Err(Error::InvalidArgument(advice.into()));
+        };
+        run.main.migrants.receive(points)?;
+        lock(&self.published).progress.migrations = run.main.migrants.migrations;
+        Ok(())
+    }
+
+    /// One front from those of several searches of its problem. Each of their points has a row of
+    /// `x`, a row of `values` and a violation.
+    pub fn merge_fronts(&self, x: &[f64], values: &[f64], violations: &[f64]) -> Result<Front> {
+        let model = lock(&self.published).model.clone();
+        front::merge(&model, x, values, violations)
     }
 
     /// Ends the run that is going on, or else the next one.

@@ -86,6 +86,8 @@ pub struct Progress {
     pub generations: u64,
     /// Points evaluated.
     pub evaluations: u64,
+    /// How often it has [received migrants](super::Optimizer::receive_migrants).
+    pub migrations: u64,
     /// Time spent running, without choosing a device or compiling.
     pub seconds: f64,
     /// How much of the budget is spent, from 0 to 1.

@@ -174,14 +174,36 @@ impl Run {
         };
         let track =
             self.polish.as_mut().filter(|_| is_polish).map_or(&mut self.main, |(track, _)| track);
-        (track, Orders { limits, moves: design.moves(), history: &mut self.history, elsewhere })
+        (
+            track,
+            Orders {
+                limits,
+                moves: design.moves(),
+                history: &mut self.history,
+                elsewhere,
+                pause: u32::MAX,
+            },
+        )
     }
 
-    /// Runs for about a tenth of a second, unless it has ended or is cancelled.
-    pub fn step(&mut self, design: Design<'_>, cancel: &AtomicBool) -> Result<Option<Stop>> {
-        if self.stop(design)?.is_none() && !cancel.load(Relaxed) {
-            let spent = self.seconds;
-            let (track, mut orders) = self.track(design, self.polish.is_some());
+    /// Whether the main search has finished so many rounds, and is to go on.
+    pub fn has_reached(&self, rounds: u32) -> bool {
+        self.polish.is_none() && self.main.rounds >= rounds
+    }
+
+    /// Runs for about a tenth of a second, unless it has ended, is cancelled or has reached `pause`.
+    pub fn step(
+        &mut self,
+        design: Design<'_>,
+        cancel: &AtomicBool,
+        pause: u32,
+    ) -> Result<Option<Stop>> {
+        if self.stop(design)?.is_none() && !cancel.load(Relaxed) && !self.has_reached(pause) {
+            let (spent, is_polish) = (self.seconds, self.polish.is_some());
+            let (track, mut orders) = self.track(design, is_polish);
+            if !is_polish {
+                orders.pause = pause;
+            }
             let (limit, needs_result) = (orders.limits.seconds - spent, track.evaluations() == 0);
             let clock = Clock {
                 start: Instant::now(),

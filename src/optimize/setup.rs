@@ -103,7 +103,7 @@ impl Holding {
         Self { setup, run: None, is_stale: false, last_exchange: None, first_id: 0 }
     }
 
-    fn begun(&self) -> Option<&Run> {
+    pub fn begun(&self) -> Option<&Run> {
         self.run.as_ref().filter(|run| run.main.has_begun())
     }
 
@@ -156,13 +156,13 @@ impl Holding {
         Ok((self.run.as_mut().expect("it has begun, or was just made"), design))
     }
 
-    pub fn step(&mut self, cancel: &AtomicBool) -> Result<Option<Stop>> {
+    pub fn step(&mut self, cancel: &AtomicBool, pause: u32) -> Result<Option<Stop>> {
         require!(
             !self.setup.model.is_asked(),
             "the problem has no objective: add one, or use ask and tell"
         );
         let (run, design) = self.bound()?;
-        match run.step(design, cancel) {
+        match run.step(design, cancel, pause) {
             // Some drivers find that memory is short only when it is first used.
             Err(Error::OutOfMemory(_))
                 if design.is_automatic()
@@ -170,7 +170,7 @@ impl Holding {
                     && run.binding.device.cores().is_none() =>
             {
                 *run = Run::new(design, design.binding()?)?;
-                run.step(design, cancel)
+                run.step(design, cancel, pause)
             }
             outcome => outcome,
         }

@@ -10,8 +10,9 @@ use super::budget::{Clock, Limits};
 use super::evaluate::{Evaluator, Points, Results};
 use super::front::{Frontier, SharedCollector};
 use super::history::History;
+use super::migration::{self, Migrants};
 use super::problem::Model;
-use super::search::{Moves, Round, Search, Slice};
+use super::search::{Arrivals, Moves, Round, Search, Slice};
 use super::{Precision, Stop};
 use crate::{Device, Result, platform};
 
@@ -52,6 +53,8 @@ pub(super) struct Orders<'a> {
     pub history: &'a mut History,
     /// Evaluations that the run has spent on other tracks.
     pub elsewhere: u64,
+    /// The step ends once so many rounds have finished.
+    pub pause: u32,
 }
 
 pub(super) struct Track {
@@ -79,6 +82,7 @@ pub(super) struct Track {
     anchor: (Score, u32),
     /// What a fused search has reported, until its best point has been read too.
     trail: Vec<Score>,
+    pub migrants: Migrants,
 }
 
 impl Track {
@@ -114,6 +118,7 @@ impl Track {
             frontier: (model.objectives() > 1).then(|| Frontier::new(model, keeps_all)),
             anchor: (Score::FAILED, 0),
             trail: Vec::new(),
+            migrants: Migrants::default(),
         })
     }
 
@@ -121,6 +126,7 @@ impl Track {
         self.search.restart();
         self.results.close();
         self.trail.clear();
+        self.migrants = Migrants::default();
         self.frontier.iter_mut().for_each(Frontier::clear);
         (self.rounds, self.finished, self.best_row) = (0, 0, None);
         (self.best.score, self.anchor) = (Score::FAILED, (Score::FAILED, 0));
@@ -169,7 +175,8 @@ impl Track {
     /// Goes on until the clock is due or it must stop. The caller's code gets a step for each
     /// generation, so that it can read the best point so far.
     pub fn advance(&mut self, orders: &mut Orders<'_>, clock: &Clock<'_>) -> Result<()> {
-        if self.search.fused().is_some() {
+        let is_fused = self.search.fused().is_some();
+        if is_fused && !self.are_migrants_next() {
             if self.trail.is_empty() {
                 self.advance_fused(orders, clock)?;
             }
@@ -178,10 +185,13 @@ impl Track {
         }
         loop {
             let end = self.open(orders)?;
-            let points = Points { on_host: &self.points, on_device: self.search.on_device() };
+            let on_device = self.search.on_device().filter(|_| !self.migrants.are_arriving());
+            let points = Points { on_host: &self.points, on_device };
             let evaluated = self.evaluator.evaluate(points, &mut self.results, end, clock);
             self.review(orders).and(evaluated)?;
             if !self.model.is_all_formula
+                || is_fused
+                || self.rounds >= orders.pause
                 || self.stop(&orders.limits, 0.0).is_some()
                 || clock.is_due()
             {
@@ -190,13 +200,29 @@ impl Track {
         }
     }
 
+    /// Whether the open batch is one of migrants, or the next one will be.
+    fn are_migrants_next(&self) -> bool {
+        let is_between = || {
+            self.rounds > 0
+                && !self.is_open()
+                && self.trail.is_empty()
+                && self.search.is_between(self.rounds)
+        };
+        self.migrants.are_arriving() || (self.migrants.are_waiting() && is_between())
+    }
+
     /// Opens a batch unless one is open, and returns how many of its rows the budget covers.
     fn open(&mut self, Orders { limits, moves, .. }: &Orders<'_>) -> Result<usize> {
         if !self.is_open() {
             let left = limits.allowance(self.rounds, self.finished);
             self.round = Round { number: self.rounds, moves: *moves, left };
-            let count = self.search.propose(self.round)?;
-            self.fetch(count)?;
+            let count = if self.are_migrants_next() {
+                self.migrants.call();
+                self.fetch_migrants()?.len() / self.model.dimensions()
+            } else {
+                let count = self.search.propose(self.round)?;
+                self.fetch(count).map(|()| count)?
+            };
             self.results.open(count)?;
             (self.issued, self.cursor) = (0, 0);
         }
@@ -214,6 +240,45 @@ impl Track {
         self.search.fetch(0, &mut self.points)
     }
 
+    /// Makes the arriving migrants the batch's points, and returns their coordinates.
+    fn fetch_migrants(&mut self) -> Result<Vec<f64>> {
+        self.migrants.batch(&self.model, self.best.precision, &mut self.points)
+    }
+
+    /// Offers the evaluated migrants to the search. They count as no round.
+    fn admit(&mut self) -> Result<()> {
+        let coordinates = &self.fetch_migrants()?;
+        let arrivals = Arrivals { coordinates, results: &self.results, record: self.best_row };
+        self.search.admit(self.round, arrivals)?;
+        self.migrants.dismiss();
+        // A batch that stays on the device has none here.
+        self.points.clear();
+        Ok(())
+    }
+
+    /// Rows of up to `most` points for other searches.
+    pub fn emigrants(&mut self, most: usize) -> Result<Vec<f64>> {
+        self.read_best()?;
+        let (dimensions, mut rows) = (self.model.dimensions(), Vec::new());
+        if self.best.score.has_failed() || most == 0 {
+            return Ok(rows);
+        }
+        if let Some(frontier) = &self.frontier {
+            let all = platform::lock(&frontier.collector).front()?.x;
+            for place in migration::spread(all.len() / dimensions, most, self.rounds) {
+                platform::append(&mut rows, &all[place * dimensions..][..dimensions])?;
+            }
+            return Ok(rows);
+        }
+        let elite =
+            if self.rounds > 0 { self.search.elite(self.rounds, most)? } else { Vec::new() };
+        let others = elite.chunks(dimensions).filter(|point| *point != self.best.x);
+        for point in std::iter::once(&self.best.x[..]).chain(others).take(most) {
+            platform::append(&mut rows, point)?;
+        }
+        Ok(rows)
+    }
+
     /// Takes note of new results, and ends the round if they complete its batch.
     pub fn review(&mut self, orders: &mut Orders<'_>) -> Result<()> {
         if let Some(row) = self.results.leader.filter(|&row| self.best_row != Some(row))
@@ -226,7 +291,11 @@ impl Track {
             return Ok(());
         }
         self.frontier.iter().try_for_each(|it| it.witness(&self.points, &self.results))?;
-        let chosen = self.search.select(self.round, &self.results)?;
+        let is_round = !self.migrants.are_arriving();
+        let chosen = match is_round {
+            true => self.search.select(self.round, &self.results)?,
+            false => self.admit().map(|()| None)?,
+        };
         if let Some(row) = chosen.filter(|&row| self.best_row != Some(row))
             && self.results.scores.get(row) == Some(&self.best.score)
         {
@@ -235,7 +304,8 @@ impl Track {
         let count = self.results.count() as u64;
         self.results.close();
         self.best_row = None;
-        self.end_round(count, self.best.score, orders);
+        self.rounds += u32::from(is_round);
+        self.end_batch(count, self.best.score, orders);
         self.read_front()?;
         self.watch_front(&orders.limits)
     }
@@ -255,7 +325,7 @@ impl Track {
         Ok(())
     }
 
-    /// What [`end_round`](Self::end_round) does about stalling, for several objectives.
+    /// What [`end_batch`](Self::end_batch) does about stalling, for several objectives.
     fn watch_front(&mut self, limits: &Limits) -> Result<()> {
         let Some(frontier) = &mut self.frontier else { return Ok(()) };
         let is_new = self.rounds == 1 || self.best.score.beats(self.anchor.0);
@@ -276,8 +346,7 @@ impl Track {
         Ok(())
     }
 
-    fn end_round(&mut self, evaluations: u64, best: Score, orders: &mut Orders<'_>) {
-        self.rounds += 1;
+    fn end_batch(&mut self, evaluations: u64, best: Score, orders: &mut Orders<'_>) {
         self.finished += evaluations;
         if self.frontier.is_some() {
             return;
@@ -298,7 +367,10 @@ impl Track {
         let patience = limits.stall.map_or(u32::MAX, |stall| stall - (self.rounds - self.anchor.1));
         // A front is compared after every round.
         let patience = if self.frontier.is_some() && limits.stall.is_some() { 1 } else { patience };
-        let most = (affordable as u32).min(limits.rounds - self.rounds).min(patience);
+        let most =
+            (affordable as u32).min(limits.rounds.min(orders.pause) - self.rounds).min(patience);
+        // Migrants wait only for the round that is under way.
+        let most = if self.migrants.are_waiting() { 1 } else { most };
         // A first population always finishes, but what follows it is on the clock.
         let most = if self.rounds == 0 && limits.seconds.is_finite() { 1 } else { most };
         let round = Round { number: self.rounds, moves: orders.moves, ..Round::default() };
@@ -308,7 +380,8 @@ impl Track {
             &mut self.trail,
         )?;
         for place in 0..self.trail.len() {
-            self.end_round(size, self.trail[place], orders);
+            self.rounds += 1;
+            self.end_batch(size, self.trail[place], orders);
         }
         Ok(())
     }
@@ -382,8 +455,10 @@ impl Track {
         archive.number_in("stall_round", &mut self.anchor.1, ..=self.rounds)?;
         let mut open = self.results.count();
         archive.number("open", &mut open)?;
+        self.migrants.exchange(&self.model, archive)?;
+        let is_round = !self.migrants.are_arriving();
         // A fused search has no batches, and so makes that generation again.
-        open *= usize::from(self.search.fused().is_none());
+        open *= usize::from(!is_round || self.search.fused().is_none());
         if let Some(frontier) = &mut self.frontier {
             archive.within("front", |archive| frontier.exchange(archive))?;
         }
@@ -392,12 +467,20 @@ impl Track {
             archive.number("open_seed", &mut self.round.moves.seed)?;
             archive.array("open_parameters", &mut self.round.moves.parameters)?;
         }
-        archive.within("search", |archive| self.search.exchange(archive, self.round, open))?;
+        let proposed = if is_round { open } else { 0 };
+        archive.within("search", |archive| self.search.exchange(archive, self.round, proposed))?;
+        if !is_round {
+            let count = self.fetch_migrants()?.len() / self.model.dimensions();
+            let is_between = self.rounds > 0 && self.search.is_between(self.rounds);
+            archive.require("open", is_between && (open == count || open == 0))?;
+        }
         if open == 0 {
             return Ok(());
         }
         if archive.is_restoring() {
-            self.fetch(open)?;
+            if is_round {
+                self.fetch(open)?;
+            }
             self.results.open(open)?;
         }
         archive.within("results", |archive| self.results.exchange(archive))?;

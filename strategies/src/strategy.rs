@@ -23,6 +23,15 @@ pub trait Strategy: Send {
     /// Learns from the batch that was just proposed.
     fn select(&mut self, points: &[f64], outcomes: Outcomes<'_>);
 
+    /// Rows of up to `most` of its population's best points, in order, if it keeps a population.
+    fn elite(&self, _most: usize) -> Vec<f64> {
+        Vec::new()
+    }
+
+    /// Learns from points of other searches, after a [`select`](Self::select). `record` is the row
+    /// that is better than any point before, if one is.
+    fn admit(&mut self, _points: &[f64], _: Outcomes<'_>, _record: Option<usize>) {}
+
     /// Whether more evaluations are unlikely to help, which ends a run that was given no budget.
     fn has_converged(&self) -> bool;
 

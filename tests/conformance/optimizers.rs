@@ -7,7 +7,7 @@ use zekit::optimize::{Batch, DeviceBatch, Optimizer, Precision, Problem, Stop, T
 use zekit::runtime::Argument;
 
 use crate::support::{
-    FRONTS, METHODS, RASTRIGIN, STRATEGIES, boxed, log_calls, optimizer, outcome, problem,
+    FRONTS, METHODS, RASTRIGIN, STRATEGIES, boxed, log_calls, migrate, optimizer, outcome, problem,
 };
 use crate::{devices, label, precisions, reference};
 
@@ -238,12 +238,13 @@ fn an_objective_on_buffers_stands_in_for_one_on_the_host() {
             let options = "population=21 evaluations=400 precision=f32 polish=yes";
             let run = optimizer(&device, &on_device, method, options);
             run.tune(Tuning { interpret: true, ..Tuning::default() }).unwrap();
-            assert_eq!(
-                story(&run),
-                story(&optimizer(&reference(), &on_host, method, options)),
-                "{}",
-                label(&device)
-            );
+            let [found, expected] =
+                [run, optimizer(&reference(), &on_host, method, options)].map(|run| {
+                    let migrant = [0.5, 0.0, 0.0, 0.0, 0.0, 2.0, 10.0, 0.1];
+                    run.run_until(1).and(run.receive_migrants(&migrant)).unwrap();
+                    story(&run)
+                });
+            assert_eq!(found, expected, "{}", label(&device));
         }
     }
 }
@@ -274,6 +275,38 @@ fn fronts_agree_and_pass_between_devices() {
                 "resumed: {method:?} {options} on {}",
                 label(&device)
             );
+        }
+    }
+}
+
+#[test]
+fn islands_agree() {
+    let (single, several) = (rich_formula(), Problem::builtin("dtlz2", Some(6), None).unwrap());
+    let cases = [
+        (&single, METHODS[0], None),
+        (&single, METHODS[0], Some(Workplace::Tile)),
+        (&single, METHODS[3], Some(Workplace::Rows)),
+        (&single, STRATEGIES[0], None),
+        (&several, FRONTS[0], None),
+        (&several, FRONTS[1], None),
+    ];
+    for device in devices() {
+        let precision = precisions(&device).last().unwrap().name();
+        for (problem, method, workplace) in cases {
+            let ending = |device, interpret| {
+                let ring = [1, 2].map(|seed| {
+                    let options =
+                        format!("population=70 generations=11 seed={seed} precision={precision}");
+                    let run = optimizer(device, problem, method, &options);
+                    run.tune(Tuning { interpret, workplace, ..Tuning::default() }).unwrap();
+                    run
+                });
+                migrate(&ring, 3, 4);
+                ring.map(|run| (run.front(), run.send_migrants(70), run.progress().evaluations))
+            };
+            let reference = reference();
+            let is_same = ending(&device, true) == ending(&reference, false);
+            assert!(is_same, "{method:?} on {} with {workplace:?}", label(&device));
         }
     }
 }

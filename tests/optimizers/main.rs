@@ -4,6 +4,7 @@ mod checkpoints;
 mod control;
 mod edges;
 mod fronts;
+mod islands;
 mod objectives;
 mod problems;
 #[path = "../support/mod.rs"]

@@ -61,6 +61,20 @@ pub fn outcome(optimizer: &Optimizer) -> Vec<u64> {
     best.x.iter().chain([&best.value]).map(|number| number.to_bits()).collect()
 }
 
+/// Runs a ring of islands to its end. Each sends `count` points every `interval` generations.
+pub fn migrate(ring: &[Optimizer], interval: u64, count: usize) {
+    for epoch in 1.. {
+        let stops = Vec::from_iter(ring.iter().map(|run| run.run_until(epoch * interval).unwrap()));
+        if stops.iter().all(Option::is_some) {
+            return;
+        }
+        let sent = Vec::from_iter(ring.iter().map(|run| run.send_migrants(count).unwrap()));
+        for (run, points) in ring.iter().cycle().skip(1).zip(sent) {
+            run.receive_migrants(&points).unwrap();
+        }
+    }
+}
+
 pub type Log = Arc<Mutex<Vec<(Vec<f64>, f64)>>>;
 
 /// Makes `objective` the problem's, and logs every call of it.

@@ -237,12 +237,13 @@ impl Problem {
     /// Replaces the points, a row each, that a search evaluates first and goes on from.
     pub fn set_starts(&mut self, points: &[f64]) -> Result<()> {
         require!(points.len() <= MAX_STARTS, "starting points may hold {MAX_STARTS} numbers");
-        self.check_starts(points)?;
+        self.check_points("starting point", points)?;
         self.starts = Arc::new(platform::copied(points)?);
         Ok(())
     }
 
-    fn check_starts(&self, points: &[f64]) -> Result<()> {
+    /// Refuses what is not rows of possible values. A message calls each a `noun`.
+    pub(super) fn check_points(&self, noun: &str, points: &[f64]) -> Result<()> {
         require!(
             points.len().is_multiple_of(self.dimensions),
             "{} numbers are no whole number of points of {} coordinates",
@@ -254,7 +255,7 @@ impl Problem {
                 require!(
                     (least..=most).contains(&value)
                         && (!variable.is_integer() || value.fract() == 0.0),
-                    "starting point {row} has `{}` = {value:?}, which is not a {} from {least:?} to {most:?}",
+                    "{noun} {row} has `{}` = {value:?}, which is not a {} from {least:?} to {most:?}",
                     variable.label(index),
                     if variable.is_integer() { "whole number" } else { "number" }
                 );

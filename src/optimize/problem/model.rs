@@ -45,7 +45,7 @@ impl Model {
             "constraints or objectives are declared, but a batch objective gives one value: use a batch callback"
         );
         // Bounds may have changed since the points were set.
-        problem.check_starts(&problem.starts)?;
+        problem.check_points("starting point", &problem.starts)?;
         let is_coded = problem.variables.iter().any(|variable| variable.scale != Scale::default());
         Ok(Self {
             formula: (!problem.texts.is_empty()).then(|| objective(problem)).transpose()?,

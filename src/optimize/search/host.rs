@@ -13,7 +13,7 @@ use zekit_kernels::optimize::{Control, Rule, Shape, Standing};
 use zekit_strategies::Score;
 
 use super::state::State;
-use super::{Fused, Method, Round, Search, Slice, rule};
+use super::{Arrivals, Fused, Method, Round, Search, Slice, places, rule};
 use crate::optimize::evaluate::Results;
 use crate::optimize::job::Job;
 use crate::optimize::problem::Codec;
@@ -48,6 +48,12 @@ struct Store<T: Float, U> {
 impl<T: Float, U: Rule> Store<T, U> {
     fn size(&self) -> usize {
         self.standings.len() / 2
+    }
+
+    /// Where the standings before a round are.
+    fn half(&self, round: u32) -> std::ops::Range<usize> {
+        let first = round as usize % 2 * self.size();
+        first..first + self.size()
     }
 
     fn population(&mut self, cores: &Cores, control: Control) -> (Population<'_, T, U>, &[T]) {
@@ -173,6 +179,31 @@ impl<T: Float, U: Rule> Search for Host<T, U> {
         let after = unsafe { population.select(&tile, &worker.candidates, rank) };
         self.overall.record(round.number + 1, after);
         Ok(rule::new_leader(before, after, U::ROWS))
+    }
+
+    fn elite(&mut self, round: u32, most: usize) -> Result<Vec<f64>> {
+        let Store { shape, points, standings, codec, .. } = &self.store;
+        places::elite(&standings[self.store.half(round)], most, (*shape, codec), |start, row| {
+            row.copy_from_slice(&points[start..start + row.len()]);
+            Ok(())
+        })
+    }
+
+    fn is_between(&self, round: u32) -> bool {
+        self.tiles.iter().all(|tile| tile.rounds.load(Relaxed) <= round)
+            && !self.restored.contains(&true)
+    }
+
+    fn admit(&mut self, round: Round, arrivals: Arrivals<'_>) -> Result<()> {
+        let half = self.store.half(round.number);
+        let Store { shape, points, standings, .. } = &mut self.store;
+        let best =
+            places::admit(&mut standings[half], arrivals, (*shape, U::ROWS), |start, rows| {
+                points[start..start + rows.len()].copy_from_slice(rows);
+                Ok(())
+            })?;
+        self.overall.record(round.number, best);
+        Ok(())
     }
 
     fn fused(&mut self) -> Option<&mut dyn Fused> {

@@ -11,7 +11,7 @@ use zekit_strategies::Score;
 
 use super::pace::{Pace, Portion};
 use super::state::State;
-use super::{Fused, Method, Round, Search, Slice, rule};
+use super::{Arrivals, Fused, Method, Round, Search, Slice, places, rule};
 use crate::optimize::evaluate::Results;
 use crate::optimize::job::Job;
 use crate::optimize::precision::with_float;
@@ -226,6 +226,13 @@ impl<T: Float> Kernels<T> {
         self.staging.as_mut().expect("a fused search has no batches")
     }
 
+    /// Each individual's standing before a round, and the byte at which they begin.
+    fn standings(&self, round: u32) -> Result<(Vec<Standing<T>>, usize)> {
+        let offset = self.half(round % 2 == 1) as usize * size_of::<Standing<T>>();
+        let mut standings = platform::zeros(self.population as usize)?;
+        self.state[1].read(offset, &mut standings).map(|()| (standings, offset))
+    }
+
     fn exchange_state(&mut self, archive: &mut Archive, round: u32) -> Result<()> {
         let ([points, standings, ..], size) = (&self.state, self.population as usize);
         let length = size + self.schedule.groups as usize;
@@ -293,6 +300,25 @@ impl<T: Float> Search for Kernels<T> {
         self.run_stage(round, SELECT)?;
         let before = std::mem::replace(&mut self.leader, self.trail[0]);
         Ok(rule::new_leader(before, self.leader, self.method.rows))
+    }
+
+    fn elite(&mut self, round: u32, most: usize) -> Result<Vec<f64>> {
+        let read = |start: usize, row: &mut [T]| self.state[0].read(start * size_of::<T>(), row);
+        places::elite(&self.standings(round)?.0, most, (self.shape, &self.codec), read)
+    }
+
+    fn is_between(&self, _: u32) -> bool {
+        !self.is_begun()
+    }
+
+    fn admit(&mut self, round: Round, arrivals: Arrivals<'_>) -> Result<()> {
+        let (mut standings, offset) = self.standings(round.number)?;
+        let write = |start: usize, rows: &[T]| self.state[0].write(start * size_of::<T>(), rows);
+        self.leader =
+            places::admit(&mut standings, arrivals, (self.shape, self.method.rows), write)?;
+        // The best of each group follow.
+        platform::append(&mut standings, &vec![self.leader; self.schedule.groups as usize])?;
+        self.state[1].write(offset, &standings)
     }
 
     fn fused(&mut self) -> Option<&mut dyn Fused> {

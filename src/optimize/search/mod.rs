@@ -5,6 +5,7 @@ mod host;
 mod kernels;
 mod nsga;
 mod pace;
+mod places;
 mod rule;
 mod state;
 mod strategy;
@@ -40,6 +41,16 @@ pub struct Round {
     pub left: Allowance,
 }
 
+/// Migrants that have been evaluated.
+#[derive(Clone, Copy)]
+pub struct Arrivals<'a> {
+    /// A row for each, exact in the run's precision.
+    pub coordinates: &'a [f64],
+    pub results: &'a Results,
+    /// The one that is better than any point before, if any is.
+    pub record: Option<usize>,
+}
+
 pub trait Search: Send {
     /// Makes the round's batch, and returns how many points it has.
     fn propose(&mut self, round: Round) -> Result<usize>;
@@ -55,6 +66,17 @@ pub trait Search: Send {
     fn survivors(&mut self, _: &mut Collector) -> Result<()> {
         Ok(())
     }
+    /// With one objective, the values of up to `most` of its best points before a round that is not
+    /// the first, in order.
+    fn elite(&mut self, _round: u32, _most: usize) -> Result<Vec<f64>> {
+        Ok(Vec::new())
+    }
+    /// Whether it has done no part of a round for which no batch is open.
+    fn is_between(&self, _round: u32) -> bool {
+        true
+    }
+    /// Lets migrants compete with its own points, before a round that is not the first.
+    fn admit(&mut self, round: Round, arrivals: Arrivals<'_>) -> Result<()>;
     /// Itself, if it evaluates its own points. It then has no batches.
     fn fused(&mut self) -> Option<&mut dyn Fused> {
         None

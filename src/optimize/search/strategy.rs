@@ -7,7 +7,7 @@ use zekit_compiler::simd::Level;
 use zekit_compiler::trace::Float;
 use zekit_strategies::{Allowance, Outcomes, Polish, Space, Strategy};
 
-use super::{Round, Search};
+use super::{Arrivals, Round, Search};
 use crate::optimize::Precision;
 use crate::optimize::evaluate::Results;
 use crate::optimize::options::Settings;
@@ -95,6 +95,32 @@ impl<T: Float> Frame<T> {
         self.free.iter().map(|&at| self.codec.encode(at, point[at]).into())
     }
 
+    /// Writes the values of rows of free coordinates. `row` has the fixed ones.
+    fn decode(&self, proposals: &[f64], row: &mut [T], points: &mut [f64]) {
+        let Self { codec, free, space } = self;
+        let [lower, upper] = codec.bounds();
+        space.level.run(
+            #[inline(always)]
+            || {
+                for (place, point) in points.chunks_exact_mut(row.len()).enumerate() {
+                    let proposal = &proposals[place * free.len()..][..free.len()];
+                    if free.len() == row.len() {
+                        for (((to, &from), &lower), &upper) in
+                            row.iter_mut().zip(proposal).zip(lower).zip(upper)
+                        {
+                            *to = T::of(from).at_least(lower).at_most(upper);
+                        }
+                    } else {
+                        free.iter()
+                            .zip(proposal)
+                            .for_each(|(&at, &from)| row[at] = codec.clamp(at, T::of(from)));
+                    }
+                    codec.decode(row, point);
+                }
+            },
+        );
+    }
+
     fn start(
         self,
         bytes: u64,
@@ -161,28 +187,26 @@ impl<T: Float> Search for Planner<T> {
     }
 
     fn fetch(&mut self, first: usize, points: &mut [f64]) -> Result<()> {
-        let Self { frame: Frame { codec, free, space }, proposals, row, .. } = self;
-        let [lower, upper] = codec.bounds();
-        space.level.run(
-            #[inline(always)]
-            || {
-                for (place, point) in points.chunks_exact_mut(row.len()).enumerate() {
-                    let proposal = &proposals[(first + place) * free.len()..][..free.len()];
-                    if free.len() == row.len() {
-                        for (((to, &from), &lower), &upper) in
-                            row.iter_mut().zip(proposal).zip(lower).zip(upper)
-                        {
-                            *to = T::of(from).at_least(lower).at_most(upper);
-                        }
-                    } else {
-                        free.iter()
-                            .zip(proposal)
-                            .for_each(|(&at, &from)| row[at] = codec.clamp(at, T::of(from)));
-                    }
-                    codec.decode(row, point);
-                }
-            },
-        );
+        self.frame.decode(&self.proposals[first * self.frame.free.len()..], &mut self.row, points);
+        Ok(())
+    }
+
+    fn elite(&mut self, _: u32, most: usize) -> Result<Vec<f64>> {
+        let elite = self.strategy.elite(most);
+        let count = elite.len().checked_div(self.frame.free.len()).unwrap_or(0);
+        let mut points = platform::zeros(count * self.row.len())?;
+        self.frame.decode(&elite, &mut self.row, &mut points);
+        Ok(points)
+    }
+
+    fn admit(
+        &mut self,
+        _: Round,
+        Arrivals { coordinates, results, record }: Arrivals<'_>,
+    ) -> Result<()> {
+        let rows = coordinates.chunks(self.row.len());
+        let points = Vec::from_iter(rows.flat_map(|row| self.frame.free.iter().map(|&at| row[at])));
+        self.strategy.admit(&points, results.outcomes(), record);
         Ok(())
     }
 

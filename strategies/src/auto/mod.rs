@@ -297,6 +297,17 @@ impl Strategy for Auto {
         }
     }
 
+    /// A better point is taken as if the evolution had found it, and so gets polished.
+    fn admit(&mut self, points: &[f64], outcomes: Outcomes<'_>, record: Option<usize>) {
+        self.evolution.admit(points, outcomes, record);
+        if self.record.best.improve(Row::all(&self.space, points, outcomes)) {
+            self.holder = Arm::Evolution;
+            if self.record.take_advance(&self.space) {
+                self.record.is_stationary = false;
+            }
+        }
+    }
+
     fn has_converged(&self) -> bool {
         // CMA-ES sees through ruggedness that stops everything else, but is too slow to wait for
         // in many dimensions.

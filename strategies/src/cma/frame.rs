@@ -52,8 +52,8 @@ impl Frame {
         let power_of_two = |width: f64| f64::from_bits(width.to_bits() >> 52 << 52);
         let units: Vec<_> =
             axes.iter().map(|axis| power_of_two(axis.width().max(f64::MIN_POSITIVE))).collect();
-        let each = |value: &dyn Fn(usize, Axis) -> f64| -> Vec<f64> {
-            (0..axes.len()).map(|index| value(index, axes[index]) / units[index]).collect()
+        let each = |value: &dyn Fn(Axis) -> f64| -> Vec<f64> {
+            (0..axes.len()).map(|index| value(axes[index]) / units[index]).collect()
         };
         // About one sample in eight changes some whole number.
         let grids = axes.iter().filter(|axis| axis.grid != Grid::None).count();
@@ -61,31 +61,38 @@ impl Frame {
         let half_step_in_deviations = (2.0 * ln(8.0 * grids.max(1) as f64)).sqrt() - 0.48;
         let mut frame = Self {
             axes: axes.to_vec(),
-            lower: each(&|_, axis| folds(axis)[0]),
-            upper: each(&|_, axis| folds(axis)[1]),
+            lower: each(&|axis| folds(axis)[0]),
+            upper: each(&|axis| folds(axis)[1]),
             margins: vec![0.0; axes.len()],
             room: vec![0.0; axes.len()],
-            mean: each(&|index, axis| axis.clamp(centre[index])),
-            deviations: each(&|_, axis| axis.width()),
+            mean: vec![0.0; axes.len()],
+            deviations: each(&|axis| axis.width()).into_iter().map(|width| step * width).collect(),
             grid_floor: 0.5 / half_step_in_deviations,
             units,
         };
-        for (index, axis) in axes.iter().enumerate() {
-            let (width, deviation) = (frame.deviations[index], step * frame.deviations[index]);
-            frame.deviations[index] = deviation;
+        frame.move_to(centre);
+        frame
+    }
+
+    /// Makes `centre` the mean, and rounds the creases to suit.
+    pub fn move_to(&mut self, centre: &[f64]) {
+        for (index, &value) in centre.iter().enumerate().take(self.axes.len()) {
+            let (axis, unit) = (self.axes[index], self.units[index]);
+            self.mean[index] = axis.clamp(value) / unit;
             if axis.grid == Grid::None {
-                let (bound, inward) = frame.nearer_bound(index);
-                let depth = (frame.mean[index] - bound).abs();
-                let margin = depth.max(deviation).max(NARROWEST).min(MARGIN * width);
-                frame.margins[index] = margin;
+                let (bound, inward) = self.nearer_bound(index);
+                let (depth, deviation) =
+                    ((self.mean[index] - bound).abs(), self.deviations[index].abs());
+                let margin =
+                    depth.max(deviation).max(NARROWEST).min(MARGIN * (axis.width() / unit));
+                self.margins[index] = margin;
                 if depth < margin {
                     let from_crease = 2.0 * margin * (depth / margin).sqrt();
-                    frame.mean[index] = bound + inward * (from_crease - margin);
+                    self.mean[index] = bound + inward * (from_crease - margin);
                 }
             }
-            frame.settle(index);
+            self.settle(index);
         }
-        frame
     }
 
     /// Writes the point that is `offsets` deviations from the mean, and its mirror image if there is room.

@@ -147,6 +147,14 @@ impl Strategy for Cma {
         }
     }
 
+    /// Following anything less than a record would end every restart where the others are.
+    fn admit(&mut self, points: &[f64], _: Outcomes<'_>, record: Option<usize>) {
+        let n = self.space.dimensions();
+        if let Some(row) = record.filter(|_| self.run.ending().is_none()) {
+            self.run.move_to(&points[row * n..][..n]);
+        }
+    }
+
     fn has_converged(&self) -> bool {
         self.run.ending().is_some() && self.schedule.is_exhausted()
     }

@@ -167,6 +167,11 @@ impl Run {
         self.frame.centre(point);
     }
 
+    /// Moves the mean, and keeps what it has learnt.
+    pub fn move_to(&mut self, point: &[f64]) {
+        self.frame.move_to(point);
+    }
+
     /// Why it has ended, if it has. It may be continued all the same.
     pub fn ending(&self) -> Option<Ending> {
         self.progress.ending.filter(|_| self.has_ended)

@@ -310,6 +310,29 @@ impl Strategy for LShade {
         }
     }
 
+    fn elite(&self, most: usize) -> Vec<f64> {
+        let rows = self.scores.iter().zip(self.points.chunks_exact(self.space.dimensions()));
+        let mut members = Vec::from_iter(rows.filter(|member| !member.0.has_failed()));
+        members.sort_by(|a, b| a.0.compare(*b.0));
+        members.into_iter().take(most).flat_map(|member| member.1).copied().collect()
+    }
+
+    /// Each replaces the worst individual if it is better, unless its score marks it as a copy.
+    fn admit(&mut self, points: &[f64], outcomes: Outcomes<'_>, _: Option<usize>) {
+        let n = self.space.dimensions();
+        for (point, &score) in points.chunks_exact(n).zip(outcomes.scores) {
+            let worst = self.scores.iter().enumerate().max_by(|a, b| a.1.compare(*b.1));
+            let Some((index, _)) = worst.filter(|worst| score.beats(*worst.1)) else { continue };
+            if !self.scores.contains(&score) {
+                self.points[index * n..][..n].copy_from_slice(point);
+                self.scores[index] = score;
+            }
+            if score.beats(self.epoch.best) {
+                (self.epoch.best, self.epoch.stalled) = (score, 0);
+            }
+        }
+    }
+
     fn has_converged(&self) -> bool {
         self.fruitless >= 2
     }

@@ -15,7 +15,7 @@ use zekit_kernels::optimize::nsga::{self, MAX_NICHE_OBJECTIVES, Nursery, UNBORN,
 use zekit_strategies::Score;
 
 use super::state::exchange_floats;
-use super::{Fused, Round, Search, Slice};
+use super::{Arrivals, Fused, Round, Search, Slice};
 use crate::error::require;
 use crate::optimize::evaluate::Results;
 use crate::optimize::front::Collector;
@@ -227,6 +227,27 @@ impl<T: Float + Coordinate> Nsga<T> {
         .map(|(buffer, width)| (buffer.clone(), width))
     }
 
+    /// Selects the next parents, given the first children's results. Any others count as failed.
+    fn compete(&mut self, round: Round, values: &[f64], scores: &[Score]) -> Result<()> {
+        let ([_, costs, violations], pool) = (&mut self.numbers, &self.stages.pools[self.pool]);
+        let (objectives, failure) = (self.model.objectives(), T::of(f64::NAN));
+        platform::convert(costs, values, T::of)?;
+        costs.chunks_mut(objectives).for_each(|row| self.model.sign(row));
+        platform::convert(violations, scores, super::rule::violation)?;
+        platform::resize(costs, self.population * objectives, failure)?;
+        platform::resize(violations, self.population, failure)?;
+        pool.costs.write(size_of_val(&costs[..]), costs)?;
+        pool.violations.write(size_of_val(&violations[..]), violations)?;
+        self.run(Script::Select, round)?;
+        self.pool ^= 1;
+        Ok(())
+    }
+
+    fn write_parents(&self) -> Result<()> {
+        let mut arrays = self.arrays().into_iter().zip(&self.numbers);
+        arrays.try_for_each(|((buffer, _), numbers)| buffer.write(0, numbers))
+    }
+
     fn read_parents(&mut self) -> Result<()> {
         for ((buffer, width), numbers) in self.arrays().into_iter().zip(&mut self.numbers) {
             platform::resize(numbers, self.population * width, T::zeroed())?;
@@ -272,15 +293,31 @@ impl<T: Float + Coordinate> Search for Nsga<T> {
     }
 
     fn select(&mut self, round: Round, results: &Results) -> Result<Option<usize>> {
-        let ([_, costs, violations], pool) = (&mut self.numbers, &self.stages.pools[self.pool]);
-        platform::convert(costs, &results.values, T::of)?;
-        costs.chunks_mut(self.model.objectives()).for_each(|row| self.model.sign(row));
-        platform::convert(violations, &results.scores, super::rule::violation)?;
-        pool.costs.write(size_of_val(&costs[..]), costs)?;
-        pool.violations.write(size_of_val(&violations[..]), violations)?;
-        self.run(Script::Select, round)?;
-        self.pool ^= 1;
-        Ok(None)
+        self.compete(round, &results.values, &results.scores).map(|()| None)
+    }
+
+    /// Migrants compete as children do.
+    fn admit(
+        &mut self,
+        round: Round,
+        Arrivals { coordinates, results, .. }: Arrivals<'_>,
+    ) -> Result<()> {
+        let (size, dimensions) = (self.population, self.model.dimensions());
+        let broods = coordinates.chunks(size * dimensions).zip(results.scores.chunks(size));
+        for ((points, scores), values) in
+            broods.zip(results.values.chunks(size * self.model.objectives()))
+        {
+            let rows = &mut self.numbers[0];
+            platform::resize(rows, size * dimensions, T::zeroed())?;
+            rows.iter_mut().zip(points.iter().cycle()).for_each(|(to, &from)| *to = T::of(from));
+            self.stages.pools[self.pool].points.write(size_of_val(&rows[..]), rows)?;
+            self.compete(round, values, scores)?;
+            // No round has passed, so the survivors go back to the pool that this one reads.
+            self.read_parents()?;
+            self.pool ^= 1;
+            self.write_parents()?;
+        }
+        Ok(())
     }
 
     fn survivors(&mut self, into: &mut Collector) -> Result<()> {
@@ -328,10 +365,7 @@ impl<T: Float + Coordinate> Search for Nsga<T> {
                         violation.is_nan() || !row.iter().any(|cost| cost.is_nan())
                     }),
                 )?;
-                self.arrays()
-                    .into_iter()
-                    .zip(&self.numbers)
-                    .try_for_each(|((buffer, _), numbers)| buffer.write(0, numbers))?;
+                self.write_parents()?;
             }
             if let Some(frame) = &self.stages.frame {
                 let mut numbers = vec![T::zeroed(); frame.bytes() / size_of::<T>()];
