@@ -118,6 +118,7 @@
     <elf-symbol name='zekit_kernel_check' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_kernel_clone' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_kernel_compile' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_kernel_element_type' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_kernel_free' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_kernel_group_limits' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_kernel_origin' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -196,15 +197,20 @@
     <elf-symbol name='zekit_optimizer_front' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_optimizer_history' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_optimizer_history_count' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_optimizer_merge_fronts' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_optimizer_migrations' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_optimizer_new' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_optimizer_precision_note' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_optimizer_progress' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_optimizer_receive_migrants' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_optimizer_reset' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_optimizer_restore' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_optimizer_restore_file' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_optimizer_run' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_optimizer_run_until' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_optimizer_save' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_optimizer_save_file' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='zekit_optimizer_send_migrants' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_optimizer_set' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_optimizer_set_problem' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='zekit_optimizer_set_progress_callback' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -1333,6 +1339,42 @@
       <parameter type-id='7408d286'/>
       <return type-id='4f604b1a'/>
     </function-decl>
+    <function-decl name='zekit_optimizer_run_until' mangled-name='zekit_optimizer_run_until' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_optimizer_run_until'>
+      <parameter type-id='18c9770e'/>
+      <parameter type-id='9c313c2d'/>
+      <parameter type-id='7d3cd834'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_optimizer_send_migrants' mangled-name='zekit_optimizer_send_migrants' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_optimizer_send_migrants'>
+      <parameter type-id='18c9770e'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='7408d286'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='78c01427'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_optimizer_receive_migrants' mangled-name='zekit_optimizer_receive_migrants' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_optimizer_receive_migrants'>
+      <parameter type-id='18c9770e'/>
+      <parameter type-id='a6370261'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_optimizer_migrations' mangled-name='zekit_optimizer_migrations' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_optimizer_migrations'>
+      <parameter type-id='2877d31f'/>
+      <parameter type-id='5d6479ae'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_optimizer_merge_fronts' mangled-name='zekit_optimizer_merge_fronts' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_optimizer_merge_fronts'>
+      <parameter type-id='2877d31f'/>
+      <parameter type-id='a6370261'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='a6370261'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='a6370261'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='8817f160'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
     <function-decl name='zekit_kernel_compile' mangled-name='zekit_kernel_compile' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_kernel_compile'>
       <parameter type-id='e12460d8'/>
       <parameter type-id='80f4b756'/>
@@ -1356,6 +1398,13 @@
       <parameter type-id='7d3cd834'/>
       <parameter type-id='7d3cd834'/>
       <parameter type-id='78c01427'/>
+      <return type-id='4f604b1a'/>
+    </function-decl>
+    <function-decl name='zekit_kernel_element_type' mangled-name='zekit_kernel_element_type' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_kernel_element_type'>
+      <parameter type-id='0a0fcfd5'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='7d3cd834'/>
       <return type-id='4f604b1a'/>
     </function-decl>
     <function-decl name='zekit_kernel_set_buffer' mangled-name='zekit_kernel_set_buffer' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='zekit_kernel_set_buffer'>

@@ -101,14 +101,11 @@ class Optimizer : public Handle<zekit_optimizer, zekit_optimizer_free> {
     }
     /// Runs for well under a second. Gives the reason to stop, once there is one.
     std::optional<std::string> step() {
-        const char *stop = nullptr;
-        zekit_status status = ZEKIT_OK;
-        drive([&, raw = get()] {
-            status = zekit_optimizer_step(raw, &stop);
-            return stop && std::string_view(stop) == "cancelled" ? ZEKIT_CANCELLED : status;
-        });
-        check(status);
-        return detail::nullable(stop);
+        return advance(zekit_optimizer_step);
+    }
+    /// Pauses once so many generations have finished. Gives the reason if it has stopped instead.
+    std::optional<std::string> run_until(std::uint64_t generation) {
+        return advance(zekit_optimizer_run_until, generation);
     }
     void cancel() {
         check(zekit_optimizer_cancel(get()));
@@ -135,6 +132,37 @@ class Optimizer : public Handle<zekit_optimizer, zekit_optimizer_free> {
                                    constraints.data(), constraints.size()));
     }
 
+    /// Up to `capacity` good points, for other searches.
+    [[nodiscard]] Table send_migrants(std::size_t capacity) {
+        const std::size_t dimensions = snapshot().dimensions;
+        const std::size_t length = detail::product(capacity, dimensions);
+        Table points(capacity, dimensions);
+        points.truncate(detail::count(zekit_optimizer_send_migrants, get(), capacity,
+                                      points.flat().data(), length));
+        return points;
+    }
+    void receive_migrants(Input<double> points) {
+        check(zekit_optimizer_receive_migrants(get(), points.data(), points.size()));
+    }
+    void receive_migrants(const Table &points) {
+        receive_migrants(points.flat());
+    }
+    [[nodiscard]] std::uint64_t migrations() const {
+        return detail::output<std::uint64_t>(zekit_optimizer_migrations, get());
+    }
+    /// One front from those of several searches of this problem.
+    [[nodiscard]] Front merge_fronts(std::span<const Front> fronts) const {
+        std::vector<double> x, values, violations;
+        for (const Front &part : fronts) {
+            x.insert(x.end(), part.x.flat().begin(), part.x.flat().end());
+            values.insert(values.end(), part.values.flat().begin(), part.values.flat().end());
+            violations.insert(violations.end(), part.x.size(), part.violation);
+        }
+        return read(detail::make<RawFront>(zekit_optimizer_merge_fronts, get(), x.data(), x.size(),
+                                           values.data(), values.size(), violations.data(),
+                                           violations.size()));
+    }
+
     [[nodiscard]] Best best() const {
         Best best{std::vector<double>(snapshot().dimensions), 0};
         check(zekit_optimizer_best(get(), best.x.data(), best.x.size(), &best.value));
@@ -149,15 +177,7 @@ class Optimizer : public Handle<zekit_optimizer, zekit_optimizer_free> {
         return s;
     }
     [[nodiscard]] Front front() const {
-        const auto raw =
-            detail::make<Handle<zekit_front, zekit_front_free>>(zekit_optimizer_front, get());
-        std::size_t count;
-        const auto violation = detail::output<double>(zekit_front_info, raw.get(), &count);
-        const Snapshot sizes = snapshot();
-        Front front{{count, sizes.dimensions}, {count, sizes.objectives}, violation};
-        const std::span x = front.x.flat(), values = front.values.flat();
-        check(zekit_front_read(raw.get(), x.data(), x.size(), values.data(), values.size()));
-        return front;
+        return read(detail::make<RawFront>(zekit_optimizer_front, get()));
     }
     [[nodiscard]] History history() const {
         std::size_t count = detail::count(zekit_optimizer_history_count, get());
@@ -197,6 +217,7 @@ class Optimizer : public Handle<zekit_optimizer, zekit_optimizer_free> {
 
   private:
     using Watcher = detail::Watcher<ProgressCallback>;
+    using RawFront = Handle<zekit_front, zekit_front_free>;
 
     /// What is needed of the problem, which itself may change or go.
     struct Snapshot {
@@ -226,6 +247,28 @@ class Optimizer : public Handle<zekit_optimizer, zekit_optimizer_free> {
     template <class Call> zekit_status drive(Call call) {
         const std::shared_ptr<Shared> kept_alive = shared_;
         return detail::with_callbacks(snapshot().objective, call);
+    }
+
+    template <class Function, class... Arguments>
+    std::optional<std::string> advance(Function function, Arguments... arguments) {
+        const char *stop = nullptr;
+        zekit_status status = ZEKIT_OK;
+        drive([&, raw = get()] {
+            status = function(raw, arguments..., &stop);
+            return stop && std::string_view(stop) == "cancelled" ? ZEKIT_CANCELLED : status;
+        });
+        check(status);
+        return detail::nullable(stop);
+    }
+
+    [[nodiscard]] Front read(const RawFront &raw) const {
+        std::size_t count;
+        const auto violation = detail::output<double>(zekit_front_info, raw.get(), &count);
+        const Snapshot sizes = snapshot();
+        Front front{{count, sizes.dimensions}, {count, sizes.objectives}, violation};
+        const std::span x = front.x.flat(), values = front.values.flat();
+        check(zekit_front_read(raw.get(), x.data(), x.size(), values.data(), values.size()));
+        return front;
     }
 
     [[nodiscard]] Snapshot snapshot() const {

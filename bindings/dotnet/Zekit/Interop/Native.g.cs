@@ -367,6 +367,21 @@ internal static unsafe partial class Native
     [LibraryImport(Library, StringMarshallingCustomType = typeof(TextMarshaller))]
     internal static partial ZekitStatus zekit_indicator_buffers(WorkspaceHandle workspace, string? elementType, string? senses, nint objectives, BufferHandle points, nint pointsOffset, nint count, BufferHandle referenceSet, nint referenceSetOffset, nint referenceCount, string? indicator, double* value);
 
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_optimizer_run_until(OptimizerHandle optimizer, ulong generation, byte** stop);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_optimizer_send_migrants(OptimizerHandle optimizer, nint capacity, double* points, nint pointsLength, nint* count);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_optimizer_receive_migrants(OptimizerHandle optimizer, double* points, nint pointsLength);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_optimizer_migrations(OptimizerHandle optimizer, ulong* count);
+
+    [LibraryImport(Library)]
+    internal static partial ZekitStatus zekit_optimizer_merge_fronts(OptimizerHandle optimizer, double* x, nint xLength, double* values, nint valuesLength, double* violations, nint count, out FrontHandle front);
+
     [LibraryImport(Library, StringMarshallingCustomType = typeof(TextMarshaller))]
     internal static partial ZekitStatus zekit_kernel_compile(DeviceHandle device, string? parameters, string? formula, out KernelHandle kernel);
 

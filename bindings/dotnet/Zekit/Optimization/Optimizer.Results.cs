@@ -103,15 +103,7 @@ public sealed unsafe partial class Optimizer
     {
         ProblemShape problem = _problem;
         using FrontHandle front = Made(zekit_optimizer_front(Handle, out var made), made);
-        nint count;
-        double violation;
-        Check(zekit_front_info(front, &count, &violation));
-        double[,] points = new double[count, problem.Dimensions], values = new double[count, problem.Objectives];
-        fixed (double* x = Flat(points), f = Flat(values))
-        {
-            Check(zekit_front_read(front, x, points.Length, f, values.Length));
-        }
-        return new(points, values, violation);
+        return Read(front, problem);
     }
 
     /// <summary>The generations that improved the best feasible value, oldest first.</summary>
@@ -127,6 +119,19 @@ public sealed unsafe partial class Optimizer
             Check(zekit_optimizer_history(Handle, spent, best, values.Length, &count));
         }
         return [.. evaluations.Zip(values, (spent, best) => new Improvement((long)spent, best)).Take((int)count)];
+    }
+
+    private static Front Read(FrontHandle front, ProblemShape problem)
+    {
+        nint count;
+        double violation;
+        Check(zekit_front_info(front, &count, &violation));
+        double[,] points = new double[count, problem.Dimensions], values = new double[count, problem.Objectives];
+        fixed (double* x = Flat(points), f = Flat(values))
+        {
+            Check(zekit_front_read(front, x, points.Length, f, values.Length));
+        }
+        return new(points, values, violation);
     }
 
     private static OptimizerProgress ProgressOf(OptimizerHandle handle)

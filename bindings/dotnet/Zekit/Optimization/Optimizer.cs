@@ -147,13 +147,7 @@ public sealed unsafe partial class Optimizer : NativeObject
         {
             Check(zekit_optimizer_ask(Handle, id, capacity, x, points.Length, &count, &stop));
         }
-        if (count < capacity)
-        {
-            double[,] fewer = new double[count, dimensions];
-            Array.Copy(points, fewer, fewer.Length);
-            (ids, points) = (ids[..(int)count], fewer);
-        }
-        return new(ids, points, ParseOptional<StopReason>(stop));
+        return new(count < capacity ? ids[..(int)count] : ids, FirstRows(points, count), ParseOptional<StopReason>(stop));
     }
 
     /// <summary>Takes a row of objectives and of declared constraints for each id, in any order and portions.</summary>
@@ -191,6 +185,17 @@ public sealed unsafe partial class Optimizer : NativeObject
     public void Restore(string path) => Check(zekit_optimizer_restore_file(Handle, path));
 
     private protected override void OnDisposing() => zekit_optimizer_cancel(_handle);
+
+    private static double[,] FirstRows(double[,] matrix, nint count)
+    {
+        if (count == matrix.GetLength(0))
+        {
+            return matrix;
+        }
+        double[,] fewer = new double[count, matrix.GetLength(1)];
+        Array.Copy(matrix, fewer, fewer.Length);
+        return fewer;
+    }
 
     private static ProblemHandle HandleOf(Problem problem)
     {

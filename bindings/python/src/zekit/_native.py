@@ -614,6 +614,31 @@ def indicator_buffers(workspace_: Pointer, element_type_: str | None, senses_: s
     if status := _indicator_buffers(workspace_, text("element_type", element_type_), text("senses", senses_), unsigned("objectives", objectives_, 64), points_, unsigned("points_offset", points_offset_, 64), unsigned("count", count_, 64), reference_set_, unsigned("reference_set_offset", reference_set_offset_, 64), unsigned("reference_count", reference_count_, 64), text("indicator", indicator_), value_):
         raise failure(status)
 
+_optimizer_run_until = declare("zekit_optimizer_run_until", _c.c_int32, _c.c_void_p, _c.c_uint64, _c.c_void_p)
+def optimizer_run_until(optimizer_: Pointer, generation_: int, stop_: Pointer, /) -> None:
+    if status := _optimizer_run_until(optimizer_, unsigned("generation", generation_, 64), stop_):
+        raise failure(status)
+
+_optimizer_send_migrants = declare("zekit_optimizer_send_migrants", _c.c_int32, _c.c_void_p, _c.c_size_t, _c.c_void_p, _c.c_size_t, _c.c_void_p)
+def optimizer_send_migrants(optimizer_: Pointer, capacity_: int, points_: Pointer, points_length_: int, count_: Pointer, /) -> None:
+    if status := _optimizer_send_migrants(optimizer_, unsigned("capacity", capacity_, 64), points_, unsigned("points_length", points_length_, 64), count_):
+        raise failure(status)
+
+_optimizer_receive_migrants = declare("zekit_optimizer_receive_migrants", _c.c_int32, _c.c_void_p, _c.c_void_p, _c.c_size_t)
+def optimizer_receive_migrants(optimizer_: Pointer, points_: Pointer, points_length_: int, /) -> None:
+    if status := _optimizer_receive_migrants(optimizer_, points_, unsigned("points_length", points_length_, 64)):
+        raise failure(status)
+
+_optimizer_migrations = declare("zekit_optimizer_migrations", _c.c_int32, _c.c_void_p, _c.c_void_p)
+def optimizer_migrations(optimizer_: Pointer, count_: Pointer, /) -> None:
+    if status := _optimizer_migrations(optimizer_, count_):
+        raise failure(status)
+
+_optimizer_merge_fronts = declare("zekit_optimizer_merge_fronts", _c.c_int32, _c.c_void_p, _c.c_void_p, _c.c_size_t, _c.c_void_p, _c.c_size_t, _c.c_void_p, _c.c_size_t, _c.c_void_p)
+def optimizer_merge_fronts(optimizer_: Pointer, x_: Pointer, x_length_: int, values_: Pointer, values_length_: int, violations_: Pointer, count_: int, front_: Pointer, /) -> None:
+    if status := _optimizer_merge_fronts(optimizer_, x_, unsigned("x_length", x_length_, 64), values_, unsigned("values_length", values_length_, 64), violations_, unsigned("count", count_, 64), front_):
+        raise failure(status)
+
 _kernel_compile = declare("zekit_kernel_compile", _c.c_int32, _c.c_void_p, _c.c_char_p, _c.c_char_p, _c.c_void_p)
 def kernel_compile(device_: Pointer, parameters_: str | None, formula_: str | None, kernel_: Pointer, /) -> None:
     if status := _kernel_compile(device_, text("parameters", parameters_), text("formula", formula_), kernel_):

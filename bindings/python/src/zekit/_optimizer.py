@@ -1,6 +1,6 @@
 """One algorithm searching one problem."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from ctypes import c_char_p, c_double, c_size_t, c_uint64
 from math import nan
 from typing import Any, NamedTuple, Self
@@ -15,7 +15,7 @@ from ._checkpoint import Resumable
 from ._device import DeviceLike, handle_or_null
 from ._enums import Status
 from ._errors import CancelledError, InfeasibleError, NoValidPointError
-from ._handle import Handle, listing, outputs, size_of, texts
+from ._handle import Function, Handle, listing, outputs, size_of, texts
 from ._host import U64, Floats, address
 from ._objective import store
 from ._options import Option, set_option
@@ -63,6 +63,14 @@ class Front(NamedTuple):
     x: Floats
     values: Floats
     violation: float
+
+
+def _rows(given: ArrayLike, width: int, name: str) -> Floats:
+    """One row may come without its first axis, and none as any empty array."""
+    array = host.doubles(given, name)
+    rows = np.atleast_2d(array) if array.size else np.empty((0, width))
+    host.require_shape(name, rows.shape, (len(rows), width))
+    return rows
 
 
 class Optimizer(Resumable):
@@ -138,6 +146,42 @@ class Optimizer(Resumable):
             stop: str | None = texts(1, native.optimizer_step, self._handle)[0]
         return stop
 
+    def run_until(self, generation: int) -> str | None:
+        """Pauses once so many generations have finished, and gives None; or gives the stop."""
+        with Scope(self._callback):
+            stop: str | None = texts(1, native.optimizer_run_until, self._handle, generation)[0]
+        return stop
+
+    def send_migrants(self, count: int) -> Floats:
+        """Up to `count` good points for other searches, a row each."""
+        points = np.empty((count, self._dimensions))
+        arguments = self._handle, count, address(points), points.size
+        return points[: size_of(native.optimizer_send_migrants, *arguments)]
+
+    def receive_migrants(self, points: ArrayLike) -> None:
+        """Takes a point or rows of them, which are evaluated before the next generation."""
+        rows = _rows(points, self._dimensions, "the migrants")
+        native.optimizer_receive_migrants(self._handle, address(rows), rows.size)
+
+    @property
+    def migrations(self) -> int:
+        """How often this run has received migrants."""
+        count: int = outputs((c_uint64,), native.optimizer_migrations, self._handle)[0]
+        return count
+
+    def merge_fronts(self, fronts: Iterable[Front]) -> Front:
+        """One front from those of several searches of this problem."""
+        parts = [
+            Front(np.empty((0, self._dimensions)), np.empty((0, self._objectives)), 0),
+            *fronts,
+        ]
+        points = [_rows(part.x, self._dimensions, "a front's x") for part in parts]
+        costs = [_rows(part.values, self._objectives, "a front's values") for part in parts]
+        x, values = np.concatenate(points), np.concatenate(costs)
+        violations = np.repeat([float(part.violation) for part in parts], list(map(len, points)))
+        arrays = address(x), x.size, address(values), values.size, address(violations), len(x)
+        return self._front(native.optimizer_merge_fronts, *arrays)
+
     def ask(self, count: int = 1024) -> Asked:
         """Hands out up to `count` points of a problem that has no objective."""
         ids, points = np.empty(count, U64), np.empty((count, self._dimensions))
@@ -174,7 +218,10 @@ class Optimizer(Resumable):
 
     def front(self) -> Front:
         """The points that no other dominates, in the order of the first objective."""
-        with Handle._made(native.front_free, native.optimizer_front, self._handle) as front:
+        return self._front(native.optimizer_front)
+
+    def _front(self, make: Function, *arguments: int) -> Front:
+        with Handle._made(native.front_free, make, self._handle, *arguments) as front:
             count, violation = outputs((c_size_t, c_double), native.front_info, front._handle)
             x, values = np.empty((count, self._dimensions)), np.empty((count, self._objectives))
             native.front_read(front._handle, address(x), x.size, address(values), values.size)

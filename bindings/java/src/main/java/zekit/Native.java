@@ -2144,6 +2144,94 @@ final class Native {
         }
     }
 
+    static String zekit_optimizer_run_until(Resource optimizer, long generation) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    JAVA_LONG, ADDRESS);
+            static final MethodHandle CALL = link("zekit_optimizer_run_until", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(optimizer),
+                    unsigned(generation, "generation"), frame.out(0)));
+            return frame.asText(0);
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(optimizer);
+        }
+    }
+
+    static long zekit_optimizer_send_migrants(Resource optimizer, long capacity,
+            MemorySegment points, long points_length) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS);
+            static final MethodHandle CALL = link("zekit_optimizer_send_migrants", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(optimizer),
+                    unsigned(capacity, "capacity"), points,
+                    unsigned(points_length, "points_length"), frame.out(0)));
+            return frame.asLong(0);
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(optimizer);
+        }
+    }
+
+    static void zekit_optimizer_receive_migrants(Resource optimizer, MemorySegment points,
+            long points_length) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, JAVA_LONG);
+            static final MethodHandle CALL = link("zekit_optimizer_receive_migrants", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(optimizer), points,
+                    unsigned(points_length, "points_length")));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(optimizer);
+        }
+    }
+
+    static void zekit_optimizer_migrations(Resource optimizer, MemorySegment count) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS);
+            static final MethodHandle CALL = link("zekit_optimizer_migrations", TYPE);
+        }
+        try {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(optimizer), count));
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(optimizer);
+        }
+    }
+
+    static long zekit_optimizer_merge_fronts(Resource optimizer, MemorySegment x, long x_length,
+            MemorySegment values, long values_length, MemorySegment violations, long count) {
+        class Plain {
+            static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,
+                    ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS);
+            static final MethodHandle CALL = link("zekit_optimizer_merge_fronts", TYPE);
+        }
+        try (var frame = new Frame()) {
+            Check.status((int) Plain.CALL.invokeExact(Resource.handle(optimizer), x,
+                    unsigned(x_length, "x_length"), values,
+                    unsigned(values_length, "values_length"), violations, unsigned(count, "count"),
+                    frame.out(0)));
+            return frame.asLong(0);
+        } catch (Throwable thrown) {
+            throw Run.rethrow(thrown);
+        } finally {
+            Reference.reachabilityFence(optimizer);
+        }
+    }
+
     static long zekit_kernel_compile(Resource device, String parameters, String formula) {
         class Plain {
             static final FunctionDescriptor TYPE = FunctionDescriptor.of(JAVA_INT, JAVA_LONG,

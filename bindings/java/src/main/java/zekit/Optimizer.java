@@ -8,12 +8,14 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * One algorithm searching a copy of one problem. While it runs, other threads and its callbacks may
@@ -186,6 +188,73 @@ public final class Optimizer extends Resource {
                 Run.of(shape.objective, () -> false, () -> Native.zekit_optimizer_step(this)));
     }
 
+    /** Pauses once so many generations have finished, and is empty; or says why it has stopped. */
+    public Optional<Stop> runUntil(long generation) {
+        long last = Check.unsigned(generation, "generation");
+        return Stop.of(
+                Run.of(
+                        shape.objective,
+                        () -> false,
+                        () -> Native.zekit_optimizer_run_until(this, last)));
+    }
+
+    /** At most that many good points for other searches, a row each. */
+    public double[][] sendMigrants(int most) {
+        int dimensions = shape.dimensions;
+        long length = Check.unsigned(most, "most") * dimensions;
+        try (var frame = new Frame()) {
+            MemorySegment points = frame.words(length);
+            long count = Native.zekit_optimizer_send_migrants(this, most, points, length);
+            return Convert.rows(points, (int) count, dimensions);
+        }
+    }
+
+    /** Takes rows of points from other searches. They are evaluated before the next generation. */
+    public void receiveMigrants(double[][] points) {
+        double[] flat = Convert.flatten(points, shape.dimensions, "points");
+        try (var frame = new Frame()) {
+            Native.zekit_optimizer_receive_migrants(this, frame.in(flat), flat.length);
+        }
+    }
+
+    /** How often this run has received migrants. */
+    public long migrations() {
+        try (var frame = new Frame()) {
+            Native.zekit_optimizer_migrations(this, frame.out(0));
+            return frame.asLong(0);
+        }
+    }
+
+    /** One front from those of several searches of this problem. */
+    public Front mergeFronts(List<Front> fronts) {
+        Shape now = shape;
+        double[] x = Convert.flatten(rows(fronts, Front::x), now.dimensions, "x");
+        double[] values = Convert.flatten(rows(fronts, Front::values), now.objectives, "values");
+        double[] violations =
+                fronts.stream()
+                        .flatMapToDouble(
+                                part ->
+                                        Arrays.stream(part.x())
+                                                .mapToDouble(row -> part.violation()))
+                        .toArray();
+        try (var frame = new Frame()) {
+            return take(
+                    Native.zekit_optimizer_merge_fronts(
+                            this,
+                            frame.in(x),
+                            x.length,
+                            frame.in(values),
+                            values.length,
+                            frame.in(violations),
+                            violations.length),
+                    now);
+        }
+    }
+
+    private static double[][] rows(List<Front> fronts, Function<Front, double[][]> array) {
+        return fronts.stream().map(array).flatMap(Arrays::stream).toArray(double[][]::new);
+    }
+
     /** Asks the run in progress, or else the next one, to stop, and returns at once. */
     public void cancel() {
         Native.zekit_optimizer_cancel(this);
@@ -232,10 +301,13 @@ public final class Optimizer extends Resource {
 
     /** The front as of the last generation. With one objective it has just the best point. */
     public Front front() {
-        Shape now = shape;
+        return take(Native.zekit_optimizer_front(this), shape);
+    }
+
+    /** Reads a front, and frees it. */
+    private static Front take(long handle, Shape now) {
         try (var frame = new Frame();
-                Resource front =
-                        Resource.of(Native.zekit_optimizer_front(this), Native::zekit_front_free)) {
+                Resource front = Resource.of(handle, Native::zekit_front_free)) {
             Native.zekit_front_info(front, frame.out(0), frame.out(1));
             int count = frame.asCount(0);
             long coordinates = (long) count * now.dimensions;
