@@ -13,7 +13,7 @@ abi=${version%%.*}
 build --lib --features zekit-c/versioned
 umask 022
 install -d "$include/zekit" "$lib"/{cmake/zekit,pkgconfig,spirv}
-install -m 644 include/zekit.{h,hpp} "$include"
+install -m 644 include/zekit{.h,.hpp,_mpi.h} "$include"
 install -m 644 include/zekit/*.hpp "$include/zekit"
 install -m 644 spirv/*.spv "$lib/spirv"
 install -m 644 packaging/cmake/zekit-config{,-version}.cmake "$lib/cmake/zekit"

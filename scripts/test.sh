@@ -19,7 +19,7 @@ prefix=$scratch/prefix libraries=$CARGO_TARGET_DIR/libraries dist=$scratch/dist
 # to itself: the first the dev build's, and the second the release build's and the other targets'.
 dev_lane=(clippy rust large data intel-headers simd cuda kernels catalog inspect level-zero opencl intel)
 release_lane=(rustfmt python shell c-format coefficients header declarations abi demo symbols c c-static
-  c-locale other-systems aarch64 c-drivers dotnet cpp java python-package web docs one-release)
+  c-locale other-systems aarch64 c-drivers dotnet cpp java python-package mpi web docs one-release)
 
 # --- What a suite may need
 
@@ -138,8 +138,8 @@ suite_python() {
   "$bin/ruff" check
   "$bin/ruff" format --check
   # Folders are checked apart, since each of the peers' has a common.py.
-  # The package is checked by its own suite, where what it imports is installed.
-  find_files '*.py' ':!bindings/python'
+  # The package and the MPI example are checked by their own suites, which install their imports.
+  find_files '*.py' ':!bindings/python' ':!examples-mpi'
   dirname "${files[@]}" | sort -u | while read -r folder; do
     "$bin/mypy" "$folder"/*.py
   done
@@ -460,6 +460,15 @@ suite_web() {
   programs cc node npm "${ZEKIT_CHROMIUM:-chromium}"
   packaged web
   bindings/web/test.sh "$dist"/zekit-*.tgz "$libraries"/linux-*
+}
+
+suite_mpi() {
+  programs cc mpicc.mpich mpicxx.mpich mpirun.mpich
+  tools venv
+  tools mpi
+  installed
+  packaged python
+  tests/mpi/test.sh "$prefix" "$dist"/*.whl
 }
 
 suite_docs() {

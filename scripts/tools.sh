@@ -2,7 +2,7 @@
 # Installs test and packaging tools under ${ZEKIT_TOOLS:-$HOME/.cache/zekit/tools}, a folder for each
 # group. A group that is up to date is left alone. Fails if any group could not be installed.
 #
-#   scripts/tools.sh [conda] [clang] [lint] [rust] [cargo-c] [cmake] [docs] [dotnet] [java] [java-17] [java-libs] [venv] [intel]      default: all of them
+#   scripts/tools.sh [conda] [clang] [lint] [rust] [cargo-c] [cmake] [docs] [dotnet] [java] [java-17] [java-libs] [mpi] [venv] [intel]      default: all of them
 # shellcheck disable=SC2329 # Installers are called by name.
 set -uo pipefail
 cd "$(dirname "$0")/.." || exit
@@ -56,7 +56,7 @@ provide() {
   "$installer" "$prefix" "$@" && echo "$*" >"$prefix/.installed"
 }
 
-(($#)) || set -- conda clang lint rust cargo-c cmake docs dotnet java java-17 java-libs venv intel
+(($#)) || set -- conda clang lint rust cargo-c cmake docs dotnet java java-17 java-libs mpi venv intel
 mkdir -p "$tools" || exit
 status=0
 for group; do
@@ -73,6 +73,7 @@ for group; do
   cmake) provide cmake from_conda cmake=4 ;;
   venv) provide venv from_pypi nvidia-cuda-nvcc-cu12==12.9.86 ruff==0.17.8 mypy==2.5.0 mpmath==1.4.1 numpy==2.3.5 ;;
   docs) provide docs from_pypi numpy==2.3.5 scipy==1.17.1 safetensors==0.8.0 ;;
+  mpi) provide mpi from_pypi numpy==2.3.5 mpi4py==4.1.2 ;;
   intel) provide intel from_debian_unstable ;;
   *) echo "there is no such group" >&2 && false ;;
   esac || { echo "Could not install $group" >&2 && status=1; }
