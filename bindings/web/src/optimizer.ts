@@ -115,6 +115,55 @@ export class Optimizer extends Resource {
       : reason(await native.optimizerStep(this));
   }
 
+  /**
+   * Pauses once so many generations have finished, or gives the reason if the run ends first. With a
+   * formula it is one call, which no signal interrupts.
+   */
+  async runUntil(generation: number, { signal }: Abortable = {}): Promise<Stop | undefined> {
+    signal?.throwIfAborted();
+    if (!this.#problem.objectiveFunction) {
+      return reason(await native.optimizerRunUntil(this, generation));
+    }
+    for (;;) {
+      const { generations, evaluations, stop } = await this.progress();
+      if (evaluations && generations >= generation && !this.#untold) return stop;
+      const ended = await this.step({ signal });
+      if (ended) return ended;
+    }
+  }
+
+  /** Rows of good points, for other searches. */
+  async sendMigrants(most: number): Promise<Float64Array> {
+    const { dimensions } = this.#problem.shape;
+    const points = new Float64Array(most * dimensions);
+    const count = await native.optimizerSendMigrants(this, most, points, points.length);
+    return points.slice(0, count * dimensions);
+  }
+
+  /** Takes rows of points from other searches. They are evaluated before the next generation. */
+  async receiveMigrants(points: Numbers): Promise<void> {
+    const rows = doubles("points", points);
+    await native.optimizerReceiveMigrants(this, rows, rows.length);
+  }
+
+  /** How often this run has received migrants. */
+  async migrations(): Promise<number> {
+    const count = new BigUint64Array(1);
+    await native.optimizerMigrations(this, count);
+    return Number(count[0]);
+  }
+
+  /** One front from those of several searches of this problem. */
+  mergeFronts(fronts: readonly Front[]): Promise<Front> {
+    const joined = (rows: (front: Front) => Numbers) =>
+      Float64Array.from(fronts.flatMap((front) => Array.from(rows(front))));
+    const [x, values] = [joined((front) => front.x), joined((front) => front.values)];
+    const misses = joined((front) => new Float64Array(front.count).fill(front.violation));
+    return this.#read(
+      native.optimizerMergeFronts(this, x, x.length, values, values.length, misses, misses.length),
+    );
+  }
+
   /** Hands out points of a problem that has no objective. */
   async ask(most = Math.ceil(BATCH_COORDINATES / this.#problem.shape.dimensions)): Promise<Batch> {
     const { dimensions } = this.#problem.shape;
@@ -172,8 +221,12 @@ export class Optimizer extends Resource {
   }
 
   front(): Promise<Front> {
+    return this.#read(native.optimizerFront(this));
+  }
+
+  #read(made: Promise<number>): Promise<Front> {
     const { dimensions, objectives } = this.#problem.shape;
-    return borrow(native.optimizerFront(this), native.frontFree, async (front) => {
+    return borrow(made, native.frontFree, async (front) => {
       const [count, violation] = await native.frontInfo(front);
       const [x, values] = [
         new Float64Array(count * dimensions),

@@ -8,7 +8,7 @@ const bowl = { variables, objective: "sum((x - 1)^2)" };
 
 export const checks: Checks = {
   async "each algorithm finds the bottom of a bowl"(device) {
-    for (const algorithm of ["auto", "cmaes", "lshade", "pso", "de"]) {
+    for (const algorithm of ["auto", "cmaes", "lshade", "pso", "de", "firefly"]) {
       const best = await minimize(device, bowl, {
         algorithm,
         options: { evaluations: 8000, target: 1e-6 },
@@ -16,6 +16,28 @@ export const checks: Checks = {
       near(best.x, [1, 1, 1], 2e-3);
       near(best.value, sum(best.x.map((it) => (it - 1) ** 2)), 1e-9);
     }
+  },
+
+  async "islands exchange migrants"(device) {
+    const objective = (x: Float64Array) => sum(x.map((it) => (it - 1) ** 2));
+    const setup = { algorithm: "firefly", options: { population: 8, generations: 6 } };
+    const first = await Optimizer.create(device, await Problem.create(bowl), setup);
+    const second = await Optimizer.create(
+      device,
+      await Problem.create({ variables, objective }),
+      setup,
+    );
+    for (const island of [first, second]) {
+      same(await island.runUntil(2), undefined);
+      same((await island.progress()).generations, 2);
+    }
+    const sent = await first.sendMigrants(20);
+    same(sent.length, 8 * 3);
+    await second.receiveMigrants(sent);
+    await second.receiveMigrants([1, 1, 1]);
+    same(await second.runUntil(9), "generations");
+    same(await second.migrations(), 2);
+    equal((await first.mergeFronts([await first.front(), await second.front()])).x, [1, 1, 1]);
   },
 
   async "constraints, integers, data, bounds and maximising"(device) {
