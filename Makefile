@@ -11,6 +11,7 @@
 # make header                   regenerate include/zekit.h
 # make abi                      record the header's ABI as the baseline
 # make bindings                 regenerate each language's raw declarations from the header
+# make … WEBGPU=no              leave out the WebGPU back end, as only make demo does by default
 
 PREFIX ?= /usr/local
 LIBDIR = $(PREFIX)/lib
@@ -35,6 +36,7 @@ absolute = "$(if $(filter /%,$(firstword $1)),,$(CURDIR)/)$1"
 
 .PHONY: demo test check-intel bench bench-cpp bench-program c-programs install dist spirv header abi bindings library
 
+demo: export WEBGPU ?= no
 demo: library
 	$(CC) $(CFLAGS) -Iinclude examples-c/minimize.c $(LINK) -o $(BIN)/minimize
 	$(BIN)/minimize

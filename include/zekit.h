@@ -818,9 +818,9 @@ zekit_status zekit_missing_backend_count(size_t *count);
 zekit_status zekit_missing_backend_info(size_t index, const char **backend, const char **reason);
 
 /**
- * Opens "cpu", "level-zero", "cuda" or "opencl", each with an optional index, as in "cuda:1". Only
- * that back end's driver is started. Handles to one device share its compiled kernels, and can use
- * each other's buffers. A device that was lost is opened afresh.
+ * Opens "cpu", "level-zero", "cuda", "opencl" or "webgpu", each with an optional index, as in
+ * "cuda:1". Only that back end's driver is started. Handles to one device share its compiled
+ * kernels, and can use each other's buffers. A device that was lost is opened afresh.
  *
  * ZEKIT_NO_DEVICE: the driver or the device is missing.
  */
@@ -1720,8 +1720,9 @@ zekit_status zekit_build_options_set_constant(zekit_build_options *options,
 zekit_status zekit_build_options_free(zekit_build_options *options);
 
 /**
- * Builds a module. `format` is "spirv" (the Kernel flavour), "ptx", "opencl-c", "intel-native", or
- * NULL to tell from the bytes. Text may include its NUL or not. `options` may be NULL.
+ * Builds a module. `format` is "spirv" (the Kernel flavour), "ptx", "opencl-c", "wgsl",
+ * "intel-native", or NULL to tell from the bytes. Text may include its NUL or not. `options` may
+ * be NULL.
  *
  * ZEKIT_BUILD_FAILED: the module is damaged or does not compile. The message has the log.
  * ZEKIT_UNSUPPORTED: the device does not take the format, the version or a capability.

@@ -16,7 +16,9 @@ esac
 platform=$system-$(uname -m | sed 's/x86_64/x64/; s/aarch64/arm64/')
 
 # build --lib|--bins [OPTION…]
-# Naming both packages gives the dependencies the same features, so they compile only once.
+# Naming both packages gives the dependencies the same features, so they compile only once. The
+# command's default feature is the WebGPU back end, which WEBGPU=no leaves out.
 build() {
+  [[ ${WEBGPU:-yes} != no ]] || set -- "$@" --no-default-features
   cargo build --locked --profile "$profile" --package zekit-c --package zekit-cli "$@"
 }

@@ -39,6 +39,9 @@ win)
 osx)
   install_unix "libzekit.$version.dylib" "libzekit.$abi.dylib"
   needs="-Wl,-framework,IOKit -Wl,-framework,CoreFoundation -lobjc -liconv"
+  for framework in Foundation CoreGraphics IOSurface Metal QuartzCore; do
+    needs+=" -Wl,-framework,$framework"
+  done
   ;;
 *)
   install_unix "libzekit.so.$version" "libzekit.so.$abi"

@@ -46,7 +46,11 @@ def crates() -> Iterator[tuple[str, str]]:
         files = [path for path in sorted(folder.iterdir()) if LICENCE_FILE.match(path.name)]
         if not files and "Apache-2.0" in licence.split(" OR "):
             files = [apache]
-        if not files:
+        if not files and licence == "MIT":
+            holders = ", ".join(crate["authors"]) or f"The authors of {name}"
+            terms = re.sub(r"Copyright \(c\).*\n", "", read(ROOT / "LICENSE"), count=1)
+            yield f"{name} {version} (MIT), copyright {holders}", terms
+        elif not files:
             sys.exit(f"{name} {version} is under `{licence}`, and comes with no text of that")
         for path in files:
             yield f"{name} {version} ({licence})", read(path)

@@ -11,13 +11,18 @@ export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}
 # One optimised build with debug assertions serves every script, provided that each passes
 # --workspace: other selections give the dependencies other features.
 export CARGO_PROFILE_DEV_OPT_LEVEL=2 CARGO_PROFILE_DEV_DEBUG=false CARGO_INCREMENTAL=0
+# So that `make demo` shares the release build of the other suites.
+export WEBGPU=yes
+# Only the webgpu suite sees Vulkan's drivers. The others would repeat it, and count Mesa's leaks.
+export VK_ICD_FILENAMES=/nonexistent NODEVICE_SELECT=1
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 prefix=$scratch/prefix libraries=$CARGO_TARGET_DIR/libraries dist=$scratch/dist
 
 # Most suites keep only one core busy, so these two lanes run side by side. Each has cargo's folders
 # to itself: the first the dev build's, and the second the release build's and the other targets'.
-dev_lane=(clippy rust large data intel-headers simd cuda kernels catalog inspect level-zero opencl intel)
+dev_lane=(clippy rust large data intel-headers simd cuda kernels catalog inspect level-zero opencl
+  webgpu intel)
 release_lane=(rustfmt python shell c-format coefficients header declarations abi demo symbols c c-static
   c-locale other-systems aarch64 c-drivers dotnet cpp java python-package mpi web docs one-release)
 
@@ -305,6 +310,13 @@ suite_opencl() {
   run_tests_that_need "Khronos's headers"
   cargo_test --test opencl -- --ignored
   ZEKIT_EXPECT_BACKEND=opencl with_pocl cargo_test --test conformance
+}
+
+suite_webgpu() {
+  compgen -G "/usr/share/vulkan/icd.d/lvp_icd*.json" >/dev/null ||
+    missing "needs lavapipe (Debian's mesa-vulkan-drivers)"
+  unset VK_ICD_FILENAMES
+  ZEKIT_ONLY_BACKEND=webgpu ZEKIT_EXPECT_BACKEND=webgpu cargo_test --test conformance
 }
 
 suite_intel() {

@@ -143,9 +143,9 @@ pub unsafe extern "C" fn zekit_missing_backend_info(
     })
 }
 
-/// Opens "cpu", "level-zero", "cuda" or "opencl", each with an optional index, as in "cuda:1". Only
-/// that back end's driver is started. Handles to one device share its compiled kernels, and can use
-/// each other's buffers. A device that was lost is opened afresh.
+/// Opens "cpu", "level-zero", "cuda", "opencl" or "webgpu", each with an optional index, as in
+/// "cuda:1". Only that back end's driver is started. Handles to one device share its compiled
+/// kernels, and can use each other's buffers. A device that was lost is opened afresh.
 ///
 /// ZEKIT_NO_DEVICE: the driver or the device is missing.
 #[unsafe(no_mangle)]

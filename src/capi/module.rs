@@ -36,11 +36,12 @@ impl Object for zekit_module {
     const NAME: &'static str = "zekit_module";
 }
 
-pub(super) const FORMATS: [(&str, Format); 4] = [
+pub(super) const FORMATS: [(&str, Format); 5] = [
     ("spirv", Format::Spirv),
     ("ptx", Format::Ptx),
     ("opencl-c", Format::OpenClC),
     ("intel-native", Format::IntelNative),
+    ("wgsl", Format::Wgsl),
 ];
 
 impl zekit_module {
@@ -121,8 +122,9 @@ pub extern "C" fn zekit_build_options_free(options: *mut zekit_build_options) ->
     guard(|| handle::free(options))
 }
 
-/// Builds a module. `format` is "spirv" (the Kernel flavour), "ptx", "opencl-c", "intel-native", or
-/// NULL to tell from the bytes. Text may include its NUL or not. `options` may be NULL.
+/// Builds a module. `format` is "spirv" (the Kernel flavour), "ptx", "opencl-c", "wgsl",
+/// "intel-native", or NULL to tell from the bytes. Text may include its NUL or not. `options` may
+/// be NULL.
 ///
 /// ZEKIT_BUILD_FAILED: the module is damaged or does not compile. The message has the log.
 /// ZEKIT_UNSUPPORTED: the device does not take the format, the version or a capability.

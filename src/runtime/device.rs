@@ -65,8 +65,8 @@ impl Needs {
 static OPEN: Lock<Vec<Weak<Shared>>> = Lock::new(Vec::new());
 
 impl Device {
-    /// The device that `selector` names: `cpu`, `level-zero`, `cuda` or `opencl`, with an optional
-    /// `:index`.
+    /// The device that `selector` names: `cpu`, `level-zero`, `cuda`, `opencl` or `webgpu`, with an
+    /// optional `:index`.
     ///
     /// A device that is open already is shared, with its compiled kernels, unless it was lost.
     pub fn open(selector: &str) -> Result<Self> {

@@ -22,6 +22,8 @@ const BACKENDS: &[Entry] = &[
     // After our own CPU device, which is faster than an OpenCL driver on the same cores.
     #[cfg(any(unix, windows))]
     Entry { name: "opencl", discover: backend::opencl::discover },
+    #[cfg(any(unix, windows))]
+    Entry { name: "webgpu", discover: backend::webgpu::discover },
     #[cfg(target_arch = "wasm32")]
     Entry { name: "webgpu", discover: backend::browser::discover },
 ];

@@ -26,6 +26,7 @@ mod spiking_catalog;
 mod support;
 mod swarm_catalog;
 mod tours;
+mod webgpu;
 mod workspace;
 
 use zekit::optimize::Precision;
@@ -41,6 +42,16 @@ fn devices() -> Vec<Device> {
     let levels = Level::available().into_iter().filter(|_| is_wanted("cpu"));
     let cpus = levels.map(|level| Device::cpu(Some(2), Some(level)));
     gpus.chain(cpus).collect::<Result<_, _>>().unwrap()
+}
+
+/// Such a device may flush denormals, has no native handles, and allocates for each command.
+fn is_webgpu(device: &Device) -> bool {
+    device.info().backend == "webgpu"
+}
+
+/// The devices on which repeated work allocates nothing.
+fn frugal_devices() -> Vec<Device> {
+    devices().into_iter().filter(|device| !is_webgpu(device)).collect()
 }
 
 /// A workspace on each device, and one that runs the kernels on the CPU's interpreter.
@@ -63,6 +74,10 @@ fn reference() -> Device {
 
 fn precisions(device: &Device) -> &'static [Precision] {
     &[Precision::F32, Precision::F64][..1 + usize::from(device.properties().f64)]
+}
+
+fn has_f64(workspace: &Workspace<'_>) -> bool {
+    workspace.device().unwrap().properties().f64
 }
 
 fn label(device: &Device) -> String {

@@ -15,7 +15,7 @@ use zekit_compiler::philox::{normal, per_call, uniform};
 use zekit_compiler::trace::{self, Float, Memory, Team, Val};
 
 use crate::support::Random;
-use crate::{devices, label};
+use crate::{devices, is_webgpu, label};
 use kernels::{GROUP, item};
 
 /// Runs a kernel whose buffers are `input` and an output of `count` zeros.
@@ -93,16 +93,23 @@ fn compare<T: Float>(
         }
     });
     let found = run(device, kernel, input.len() / 2, &input, input.len() / 2 * count);
+    // WebGPU may take a denormal for zero, and the last bits of a number this small are denormal.
+    let is_small = |x: T| is_webgpu(device) && x.abs().is_below(T::of(1e-30));
+    let mut wrong = Vec::new();
     for (pair, found) in input.chunks(2).zip(found.chunks(count)) {
+        if pair.iter().any(|&x| is_small(x) && !x.equals(T::of(0.0))) {
+            continue;
+        }
         for (place, (&found, expected)) in found.iter().zip(plain(pair[0], pair[1])).enumerate() {
             let name = names.get(place).cloned().unwrap_or(format!("operation {place}"));
-            assert!(
-                same(found, expected),
-                "{}: {name} of {pair:?}: {found:?}, not {expected:?}",
-                label(device)
-            );
+            let is_flushed = is_small(found) && is_small(expected) && !found.equals(expected);
+            if !same(found, expected) && !is_flushed {
+                wrong.push(format!("{name} of {pair:?}: {found:?}, not {expected:?}"));
+            }
         }
     }
+    let some: Vec<_> = wrong.iter().step_by(1 + wrong.len() / 30).collect();
+    assert!(wrong.is_empty(), "{}: {} are wrong: {some:#?}", label(device), wrong.len());
 }
 
 #[test]

@@ -294,7 +294,7 @@ fn a_recording_sorts_whatever_the_buffers_hold_at_each_replay() {
 fn scratch_is_one_copy_and_a_repeated_call_allocates_nothing() {
     const COUNT: usize = 1 << 20;
     let source = keys::<u32>(Pattern::AnyBits, COUNT);
-    for device in devices() {
+    for device in crate::frugal_devices() {
         let (workspace, keys) = (Workspace::new(Some(&device)), device.upload(&source).unwrap());
         let mut orders = ORDERS.into_iter().cycle();
         let sort = || workspace.sort::<u32>(&keys, orders.next().unwrap()).unwrap();

@@ -9,7 +9,9 @@ use zekit::workspace::Tuning;
 use zekit::{Device, Workspace};
 
 use crate::support::{Random, assert_refused};
-use crate::{allocations, catalog, devices, label, reference, tuned_workspaces, workspaces};
+use crate::{
+    allocations, catalog, devices, has_f64, label, reference, tuned_workspaces, workspaces,
+};
 use plain::{Case, assert_accurate, bits, uniform};
 
 fn case<'a>(workspace: &'a Workspace<'static>, metric: Metric, dimensions: usize) -> Case<'a> {
@@ -19,10 +21,6 @@ fn case<'a>(workspace: &'a Workspace<'static>, metric: Metric, dimensions: usize
 /// For work that would take the interpreter too long.
 fn uninterpreted() -> impl Iterator<Item = Workspace<'static>> {
     devices().into_iter().map(|device| Workspace::new(Some(&device)))
-}
-
-fn has_f64(workspace: &Workspace<'_>) -> bool {
-    workspace.device().unwrap().properties().f64
 }
 
 /// Every metric, or only `few` on a driver for the CPU, which is slow to build each kernel.
@@ -314,7 +312,9 @@ fn recorded_calls_on_buffers_repeat_and_allocate_nothing() {
             found == case.check_matrix(&points) && nearest == case.nearest(&points, None, 5).0,
             "{case}"
         );
-        assert_eq!(allocations::when_repeated(&device, || call(&workspace)), 0, "{case}");
+        if !crate::is_webgpu(&device) {
+            assert_eq!(allocations::when_repeated(&device, || call(&workspace)), 0, "{case}");
+        }
     }
 }
 

@@ -293,7 +293,7 @@ fn a_recording_follows_data_of_any_magnitude() {
 
 #[test]
 fn repeated_calls_allocate_nothing_and_scratch_is_small() {
-    for device in devices() {
+    for device in crate::frugal_devices() {
         let (workspace, force) = (Workspace::new(Some(&device)), gravity(1.0, 0.01));
         let system = System::<f32>::random(force, 700, UNITS);
         let arrays = [&system.positions, &system.velocities, &system.masses];

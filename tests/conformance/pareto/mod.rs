@@ -349,7 +349,7 @@ fn a_recording_reads_new_points_and_takes_nan_as_the_worst() {
 
 #[test]
 fn repeated_calls_allocate_nothing() {
-    for device in devices() {
+    for device in crate::frugal_devices() {
         let workspace = Workspace::new(Some(&device));
         for (count, width) in [(100, 3), (900, 3), (900, 4)] {
             let points = narrowed::<f32>(&Layout::Random.points(count, width));

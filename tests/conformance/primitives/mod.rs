@@ -128,7 +128,7 @@ fn a_recording_of_them_all_replays_and_repeated_calls_allocate_nothing() {
             assert!(contents::<u32>(&kept).into_iter().take(ones as usize).eq(1..=ones));
         }
     }
-    for device in crate::devices() {
+    for device in crate::frugal_devices() {
         let workspace = Workspace::new(Some(&device));
         let [mut flags, mut sums, mut kept] = [(); 3].map(|()| vec![0_u32; LENGTH]);
         let (mut total, mut count, mut counts) = ([0], [0], [0; 2]);

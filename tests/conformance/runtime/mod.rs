@@ -13,7 +13,7 @@ use zekit_compiler::ir::{self, Scope};
 use zekit_compiler::trace::{self, Memory};
 
 use crate::support::assert_refused;
-use crate::{devices, label};
+use crate::{devices, is_webgpu, label};
 
 const PLACEMENTS: [Placement; 3] = [Placement::Device, Placement::Host, Placement::Shared];
 
@@ -62,6 +62,7 @@ fn devices_are_opened_by_selector_or_by_need() {
 #[test]
 fn every_device_passes_the_arithmetic_probe() {
     for device in devices() {
-        assert_eq!(device.is_reproducible(), Ok(true), "{}", label(&device));
+        // WebGPU may flush denormals.
+        assert!(device.is_reproducible().unwrap() || is_webgpu(&device), "{}", label(&device));
     }
 }

@@ -7,7 +7,7 @@ use zekit::runtime::{Argument, Grid, Placement, UNTIL_DONE, Work};
 
 use super::{contents, reverse_and_scale, scale};
 use crate::support::assert_refused;
-use crate::{devices, label, reference};
+use crate::{devices, is_webgpu, label, reference};
 
 const ITEMS: usize = 64 * 300;
 
@@ -86,7 +86,8 @@ fn an_event_orders_what_zekit_cannot_see_and_outlives_its_queue() {
         let [first, second] = [(); 2].map(|()| device.queue().unwrap());
         let [a, b, c] = [1_u32, 0, 0].map(|value| device.upload(&vec![value; ITEMS]).unwrap());
         // SAFETY: `b` outlives it, and the event orders the two.
-        let alias = unsafe { device.wrap_buffer(b.native(), b.bytes()) }.unwrap();
+        let wrap = || unsafe { device.wrap_buffer(b.native(), b.bytes()) }.unwrap();
+        let alias = if is_webgpu(&device) { b.clone() } else { wrap() };
         scale(&first, &kernel, &a, &b, 1);
         let event = first.mark().unwrap();
         second.wait_for(&event).unwrap();
@@ -108,6 +109,10 @@ fn our_own_native_handles_can_be_wrapped_again() {
         let adopted = unsafe { Device::adopt(device.info().backend, device.native()) };
         if device.cores().is_some() {
             assert_refused(adopted, "no context to adopt");
+            continue;
+        }
+        if is_webgpu(&device) {
+            assert_refused(adopted, "is null");
             continue;
         }
         let adopted = adopted.unwrap();

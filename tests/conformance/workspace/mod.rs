@@ -147,7 +147,7 @@ fn a_recording_outlives_the_workspace_and_its_scratch() {
 
 #[test]
 fn repeated_calls_allocate_nothing() {
-    for device in devices() {
+    for device in crate::frugal_devices() {
         let (workspace, x) = (Workspace::new(Some(&device)), numbers(8 * CHUNK));
         let (mut y, buffer, total) = (x.clone(), device.upload(&x).unwrap(), zeros(&device, 1));
         let (queue, mut recorder) = (device.queue().unwrap(), device.recorder());

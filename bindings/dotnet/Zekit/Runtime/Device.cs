@@ -54,7 +54,7 @@ public sealed unsafe partial class Device : NativeObject
     /// <summary>Opens the device that ZEKIT_DEVICE names, or else the first of the list that opens.</summary>
     public static Device Open() => new(Made(zekit_device_open_default(out var device), device));
 
-    /// <summary>Opens "cpu", "level-zero", "cuda" or "opencl", with an optional index, as in "cuda:1".</summary>
+    /// <summary>Opens "cpu", "level-zero", "cuda", "opencl" or "webgpu", with an optional index, as in "cuda:1".</summary>
     public static Device Open(string selector) => new(Made(zekit_device_open(selector, out var device), device));
 
     /// <summary>As <see cref="Open()"/>, among the devices that have doubles or this many bytes.</summary>

@@ -11,6 +11,8 @@ public enum ModuleFormat
     OpenCLC,
     /// <summary>Machine code from Intel's driver.</summary>
     IntelNative,
+    /// <summary>WebGPU's WGSL source.</summary>
+    Wgsl,
 }
 
 /// <summary>How to build a module.</summary>

@@ -36,7 +36,7 @@ def gpu_available() -> bool:
 
 
 class Device(Handle):
-    """A GPU or the CPU: "cpu", "level-zero", "cuda" or "opencl", with an optional ":index".
+    """A device: "cpu", "level-zero", "cuda", "opencl" or "webgpu", with an optional ":index".
 
     With no selector it is the one that ZEKIT_DEVICE names, or else the best.
     """
@@ -78,7 +78,7 @@ class Device(Handle):
         return int(output(c_uint64, native.device_number, self._handle, name))
 
     def takes(self, format: str) -> bool:
-        """Whether it builds modules from "spirv", "ptx", "opencl-c" or "intel-native"."""
+        """Whether it builds modules from "spirv", "ptx", "opencl-c", "wgsl" or "intel-native"."""
         return bool(output(c_int32, native.device_takes, self._handle, format))
 
     @cached_property

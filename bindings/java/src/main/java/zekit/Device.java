@@ -27,7 +27,7 @@ public final class Device extends Resource {
         return new Device(Native.zekit_device_open_default());
     }
 
-    /** Opens "cpu", "level-zero", "cuda" or "opencl", with an optional index as in "cuda:1". */
+    /** Opens "cpu", "level-zero", "cuda", "opencl" or "webgpu", or one by index: "cuda:1". */
     public static Device open(String selector) {
         return new Device(Native.zekit_device_open(selector));
     }
@@ -105,7 +105,7 @@ public final class Device extends Resource {
         return Native.zekit_device_number(this, property);
     }
 
-    /** Whether it builds modules of "spirv", "ptx", "opencl-c" or "intel-native". */
+    /** Whether it builds modules of "spirv", "ptx", "opencl-c", "wgsl" or "intel-native". */
     public boolean takes(String format) {
         return Native.zekit_device_takes(this, format) != 0;
     }
