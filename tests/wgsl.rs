@@ -252,7 +252,7 @@ fn barriers_must_be_in_uniform_control_flow() {
         || Memory::buffer("sum").store(0, Team::new(2).combine(Reduction::Sum, trace::local_id())),
     ];
     for (name, is_uniform, bound) in bounds {
-        for meet in meetings {
+        for (meet, is_barrier) in meetings.into_iter().zip([true, false]) {
             let inside = [
                 trace::kernel("branch", 16, || trace::when(bound().equals(1.into()), meet)),
                 trace::kernel("repeat", 16, || trace::for_range(0, bound(), 1, |_| meet())),
@@ -264,6 +264,11 @@ fn barriers_must_be_in_uniform_control_flow() {
                 }),
             ];
             for kernel in inside {
+                // The group takes its first work-item's word for when to end such a loop.
+                if is_barrier && kernel.name == "open" {
+                    validate(name, &kernel);
+                    continue;
+                }
                 let expected = (!is_uniform).then_some(NotPortable::DivergentBarrier);
                 assert_eq!(text::wgsl(&kernel).err(), expected, "{name}");
             }

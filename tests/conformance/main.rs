@@ -49,6 +49,11 @@ fn is_webgpu(device: &Device) -> bool {
     device.info().backend == "webgpu"
 }
 
+/// Below this, a device may get a number wrong, as its last bits are denormal.
+fn least_exact(device: &Device) -> f64 {
+    if is_webgpu(device) { 1e-30 } else { 0.0 }
+}
+
 /// The devices on which repeated work allocates nothing.
 fn frugal_devices() -> Vec<Device> {
     devices().into_iter().filter(|device| !is_webgpu(device)).collect()

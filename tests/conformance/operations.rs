@@ -15,7 +15,7 @@ use zekit_compiler::philox::{normal, per_call, uniform};
 use zekit_compiler::trace::{self, Float, Memory, Team, Val};
 
 use crate::support::Random;
-use crate::{devices, is_webgpu, label};
+use crate::{devices, label, least_exact};
 use kernels::{GROUP, item};
 
 /// Runs a kernel whose buffers are `input` and an output of `count` zeros.
@@ -93,8 +93,7 @@ fn compare<T: Float>(
         }
     });
     let found = run(device, kernel, input.len() / 2, &input, input.len() / 2 * count);
-    // WebGPU may take a denormal for zero, and the last bits of a number this small are denormal.
-    let is_small = |x: T| is_webgpu(device) && x.abs().is_below(T::of(1e-30));
+    let is_small = |x: T| x.abs().is_below(T::of(least_exact(device)));
     let mut wrong = Vec::new();
     for (pair, found) in input.chunks(2).zip(found.chunks(count)) {
         if pair.iter().any(|&x| is_small(x) && !x.equals(T::of(0.0))) {

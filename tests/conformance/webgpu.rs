@@ -140,7 +140,7 @@ fn wgsl_that_cannot_run_says_why() {
         };
         assert_refused(build(SOURCE, "-O2"), "`-O2` does not");
         assert_refused(build(SOURCE, "depth=2"), "depth");
-        assert_refused(build(SOURCE, "width=100000"), "100000");
+        assert_refused(build(SOURCE, "width=100000"), "orkgroup size");
         assert_refused(build("fn lonely() {}", ""), "has no kernels");
         assert_refused(build(&SOURCE.replace("@group(2)", "@group(4000000000)"), ""), "@group");
         assert_refused(build(&SOURCE.replace("10000", "misspelt"), ""), "misspelt");

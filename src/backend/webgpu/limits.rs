@@ -61,7 +61,8 @@ impl Limits {
         let widest = self.max_compute_workgroup_size[0].min(LARGEST_TRACED_GROUP);
         let max_group_size = 1 << widest.min(self.max_compute_invocations_per_workgroup).ilog2();
         let (sub_group_size, scratch) = match self.has_sub_groups {
-            true => (32, 0),
+            // Only the word in which a group agrees to end a loop.
+            true => (32, GRAIN as u32),
             false => (text::SUB_GROUP_SIZE, text::scratch_bytes(max_group_size)),
         };
         let side = self.max_compute_workgroups_per_dimension;

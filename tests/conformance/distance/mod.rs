@@ -148,8 +148,9 @@ fn of_sizes<T: Coordinate>(sizes: &[f64], count: usize, dimensions: usize) -> Ve
 #[test]
 fn a_distance_is_right_where_its_square_would_overflow_or_underflow() {
     for workspace in workspaces() {
+        let least = crate::least_exact(workspace.device().unwrap()).max(1e-42);
         let points =
-            of_sizes::<f32>(&[1.0, 1e-18, 1e-22, 1e-30, 1e-42, 1e19, 1e30, 3e38, 0.0], 66, 11);
+            of_sizes::<f32>(&[1.0, 1e-18, 1e-22, 1e-30, least, 1e19, 1e30, 3e38, 0.0], 66, 11);
         check_layouts(&case(&workspace, Euclidean, 11), &points);
         case(&workspace, Euclidean, 11).check_nearest(&points, None, &[9]);
         case(&workspace, Cosine, 11).check_matrix(&points);

@@ -13,7 +13,7 @@ use zekit::{Device, Error, Workspace};
 use zekit_compiler::philox::philox;
 
 use crate::support::{Random, assert_refused};
-use crate::{devices, has_f64, reference, tuned_workspaces, workspaces};
+use crate::{devices, reference, tuned_workspaces, workspaces};
 
 type Rows = Vec<Vec<f64>>;
 
@@ -171,9 +171,7 @@ fn neither_extreme_units_nor_the_last_bit_are_lost() {
         let points = [[next, 1.0, 1.0, 1.0], [1.0, next, 1.0, 1.0]].map(|it| it[..width].to_vec());
         assert_eq!(exact(&points, &[2.0; 4][..width]).1, [(1.0 - step) * step; 2]);
     }
-    for (workspace, size) in
-        workspaces().iter().filter(|it| has_f64(it)).flat_map(|it| [(it, 1e300), (it, 1e-300)])
-    {
+    for (workspace, size) in workspaces().iter().flat_map(|it| [(it, 1e300), (it, 1e-300)]) {
         let (point, objectives) = ([3.0 * size, 4.0 * size], minimized(&[0.0; 2]));
         let found = workspace.indicator(Indicator::Igd, &point, objectives, &[0.0; 2]);
         assert_close(found.unwrap(), 5.0 * size, size);
@@ -304,10 +302,7 @@ fn indicators_follow_their_definitions_with_the_same_bits_everywhere() {
             };
             let found = measure(&host).unwrap();
             assert_close(found, plain::indicator(indicator, &points, &set), (indicator, case));
-            workspaces
-                .iter()
-                .filter(|it| has_f64(it))
-                .for_each(|it| assert_eq!(measure(it), Ok(found)));
+            workspaces.iter().for_each(|it| assert_eq!(measure(it), Ok(found)));
         }
     }
 }
@@ -329,10 +324,7 @@ fn buffers_are_read_after_the_queues_work() {
         output.read(0, &mut found).unwrap();
         let volume = workspace.hypervolume::<f64>(&buffer, objectives, &reference, None).unwrap();
         assert_eq!((volume, found), expected);
-        match workspace.indicator(Indicator::Igd, &buffer, objectives, &flat) {
-            distance if device.properties().f64 => assert_eq!(distance, Ok(0.0)),
-            refusal => assert_refused(refusal, "has no f64"),
-        }
+        assert_eq!(workspace.indicator(Indicator::Igd, &buffer, objectives, &flat), Ok(0.0));
         let mut recorder = device.recorder();
         let recorded = own.recorded(&mut recorder);
         assert_refused(

@@ -134,12 +134,20 @@ impl<T: Scalar> System<T> {
     /// Compares every body of a small system, and a sample of a large one.
     #[track_caller]
     pub fn assert_accelerations(&self, found: &[T], context: &str) {
+        self.assert_accelerations_above(0.0, found, context);
+    }
+
+    /// The same, where a number below `least` may be taken for zero.
+    #[track_caller]
+    fn assert_accelerations_above(&self, least: f64, found: &[T], context: &str) {
         let count = self.masses.len();
         let sample = (0..count).rev().step_by(if count > 1100 { count / 97 } else { 1 });
         for body in sample {
             let (expected, size) = self.acceleration(body);
             let found = wide(&found[body * self.width()..][..self.width()]);
-            let is_near = |(a, b): (&f64, f64)| (a - b).abs() <= tolerance::<T>() * size;
+            let is_near = |(a, b): (&f64, f64)| {
+                (a - b).abs() <= tolerance::<T>() * size || (*a == 0.0 && b.abs() < least)
+            };
             assert!(
                 found.iter().zip(expected).all(is_near),
                 "body {body} of {count}, {:?}, {context}: {found:?} is not {expected:?}",
@@ -153,7 +161,8 @@ impl<T: Scalar> System<T> {
     pub fn check(&self, workspaces: &[Workspace<'_>]) {
         let energy = self.energy();
         for (workspace, context) in able::<T>(workspaces) {
-            self.assert_accelerations(&self.accelerations_by(workspace), &context);
+            let least = crate::least_exact(workspace.device().unwrap());
+            self.assert_accelerations_above(least, &self.accelerations_by(workspace), &context);
             for (found, (expected, size)) in self.energy_by(workspace).into_iter().zip(energy) {
                 assert!(
                     (found - expected).abs() <= tolerance::<T>() * size,

@@ -90,7 +90,8 @@ fn teams_vote_shuffle_and_scan() {
 fn teams_exchange_64_bit_values() {
     let input: Vec<u64> = bytemuck::pod_collect_to_vec(&words(2 * GROUP as usize));
     let sum = |terms: &[u64]| terms.iter().copied().fold(0, u64::wrapping_add);
-    for device in devices() {
+    // WGSL has none.
+    for device in devices().into_iter().filter(|device| !crate::is_webgpu(device)) {
         let width = device.properties().sub_group_size as usize;
         let row = |item: usize| {
             let first = item / width * width;

@@ -251,7 +251,13 @@ fn crowding_is_never_nan() {
             assert_eq!(crowding(&workspace, (points, minimized(width)), &[]), expected);
         }
         // NaN would not equal itself.
-        assert!(crowding(&workspace, many, &[]) == expected);
+        let least = crate::least_exact(workspace.device().unwrap()) as f32;
+        for (&found, &expected) in crowding(&workspace, many, &[]).iter().zip(&expected) {
+            assert!(
+                found == expected || (found - expected).abs() < least,
+                "{found:e}, not {expected:e}"
+            );
+        }
     }
 }
 

@@ -7,6 +7,7 @@
 //! read, and WGSL refuses NaN, infinity, a zero divisor or a stray index that it can see. So such
 //! constants are combined with `zero`, the group's place on an unused axis.
 
+use super::uniformity::has_group_barrier;
 use crate::ir::{
     self, Approximation, Array, ArrayId, Atomic, Collective, Input, Kernel, Op, Operand, Space,
     Statement, Type, ValueId,
@@ -69,6 +70,10 @@ pub trait Dialect {
     /// An operation on `F32` operands with these names, if the usual spelling will not do.
     fn float_operation(&self, _: Op, _: &[Operand], _names: &[String]) -> Option<String> {
         None
+    }
+    /// A condition that the whole group shares, in a form that shows it, after any line for that.
+    fn agreed(condition: String) -> (Option<String>, String) {
+        (None, condition)
     }
     /// Whether collectives are [its own](Self::sub_group_operation), and need no `scratch`.
     fn has_sub_groups(&self) -> bool {
@@ -173,7 +178,12 @@ impl<D: Dialect> Printer<'_, D> {
             }
             Statement::Repeat { ref body, again } => {
                 self.nested("while (true)".to_owned(), body);
-                self.line(format!("  if (!{}) {{ break; }}", Self::operand(again)));
+                let (vote, again) = match has_group_barrier(body) {
+                    true => D::agreed(Self::operand(again)),
+                    false => (None, Self::operand(again)),
+                };
+                vote.into_iter().for_each(|vote| self.line(format!("  {vote}")));
+                self.line(format!("  if (!{again}) {{ break; }}"));
                 self.line("}");
             }
             Statement::Get { result, variable } => self.define(result, &format!("m{}", variable.0)),

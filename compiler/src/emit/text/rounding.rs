@@ -5,26 +5,45 @@
 
 use crate::ir::{self, Kernel, Op, Operand, Space, Statement, Type};
 
-/// For each value, whether a sum or a product must have it pinned first.
-pub fn exposed(kernel: &Kernel) -> Vec<bool> {
-    let mut exposed: Vec<_> = kernel.values.iter().map(|&ty| ty == Type::F32).collect();
-    // An approximation, and any multiple of one, has no exact bits to keep.
-    let mut is_rough = vec![false; exposed.len()];
+/// What a compiler could do with a value.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    /// Nothing: it was read from memory, or is no float.
+    Opaque,
+    /// Nothing that matters: an approximation, or any multiple of one, has no exact bits to keep.
+    Rough,
+    /// Merge it into a sum or a product.
+    Computed,
+    /// That, or take a factor out of an `fma` of it.
+    Product,
+}
+
+/// The origin of each value.
+pub fn origins(kernel: &Kernel) -> Vec<Origin> {
+    let first = |&ty: &Type| if ty == Type::F32 { Origin::Computed } else { Origin::Opaque };
+    let mut origins: Vec<_> = kernel.values.iter().map(first).collect();
     ir::walk(&kernel.body, &mut |statement| match *statement {
         Statement::Load { ref results, array, .. }
             if !matches!(kernel.arrays[array.index()].space, Space::Private(_)) =>
         {
-            results.iter().for_each(|result| exposed[result.index()] = false);
+            results.iter().for_each(|result| origins[result.index()] = Origin::Opaque);
         }
-        Statement::Compute { result, op, ref arguments } => {
-            let rough = |it: &Operand| matches!(it, Operand::Value(id) if is_rough[id.index()]);
-            is_rough[result.index()] = match op {
-                Op::Mul => arguments.iter().any(rough),
-                _ => matches!(op, Op::Approximate(_)),
+        Statement::Compute { result, op, ref arguments }
+            if kernel.values[result.index()] == Type::F32 =>
+        {
+            let has = |origin| {
+                let is_such = |it: &Operand| matches!(it, Operand::Value(id) if origins[id.index()] == origin);
+                arguments.iter().any(is_such)
             };
-            exposed[result.index()] &= !is_rough[result.index()];
+            origins[result.index()] = match op {
+                Op::Approximate(_) => Origin::Rough,
+                Op::Mul if has(Origin::Rough) => Origin::Rough,
+                Op::Mul => Origin::Product,
+                Op::Neg if has(Origin::Product) => Origin::Product,
+                _ => Origin::Computed,
+            };
         }
         _ => {}
     });
-    exposed
+    origins
 }

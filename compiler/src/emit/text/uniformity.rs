@@ -10,7 +10,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::ir::{ArrayId, Input, Kernel, Operand, Space, Statement, ValueId, VariableId};
+use crate::ir::{ArrayId, Input, Kernel, Operand, Scope, Space, Statement, ValueId, VariableId};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Node {
@@ -48,6 +48,12 @@ pub fn barriers_are_uniform(kernel: &Kernel) -> bool {
     !reached.contains(&Node::Barrier)
 }
 
+/// Whether each turn of a loop waits for the whole group. Then all agree on whether there is
+/// another, and the printer says so.
+pub fn has_group_barrier(body: &[Statement]) -> bool {
+    body.contains(&Statement::Barrier(Scope::Group))
+}
+
 impl Graph {
     fn link(&mut self, from: Node, to: Node) {
         self.edges.entry(from).or_default().push(to);
@@ -64,8 +70,10 @@ impl Graph {
                 Statement::Load { array, .. } => (Some(Node::Array(array)), None),
                 Statement::Store { array, .. } => (None, Some(Node::Array(array))),
                 Statement::If { .. } | Statement::For { .. } => (None, Some(inner)),
-                Statement::Repeat { again, .. } => {
-                    if let Operand::Value(again) = again {
+                Statement::Repeat { again, ref body } => {
+                    if let Operand::Value(again) = again
+                        && !has_group_barrier(body)
+                    {
                         self.link(Node::Value(again), inner);
                     }
                     (None, Some(inner))

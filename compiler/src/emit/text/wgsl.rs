@@ -1,7 +1,8 @@
 //! The WGSL dialect.
 
 use super::printer::{Dialect, Outline, Vector, table};
-use super::{WgslTarget, entry_point, rounding};
+use super::rounding::{self, Origin};
+use super::{WgslTarget, entry_point};
 use crate::ir::{Array, Atomic, Collective, Input, Kernel, Op, Operand, Space, Type};
 
 /// Built-in values are separate parameters: a structure of them would be non-uniform as a whole.
@@ -10,13 +11,12 @@ const PARAMETERS: &str = "@builtin(local_invocation_index) local_id: u32, \
 
 pub struct Wgsl {
     target: WgslTarget,
-    /// Whether each value must be [pinned](rounding).
-    exposed: Vec<bool>,
+    origins: Vec<Origin>,
 }
 
 impl Wgsl {
     pub fn new(kernel: &Kernel, target: WgslTarget) -> Self {
-        Self { target, exposed: rounding::exposed(kernel) }
+        Self { target, origins: rounding::origins(kernel) }
     }
 
     fn functions(&self) -> String {
@@ -67,6 +67,7 @@ impl Dialect for Wgsl {
                 }
             }
         }
+        lines.push("var<workgroup> verdict: bool;".to_owned());
         let words = kernel.words + u32::from(self.target.is_folded);
         if words > 0 {
             let members: Vec<_> = (0..words).map(|word| format!("w{word}: u32")).collect();
@@ -87,8 +88,10 @@ impl Dialect for Wgsl {
     }
 
     fn float_operation(&self, op: Op, operands: &[Operand], names: &[String]) -> Option<String> {
+        let is_exposed =
+            |origin| origin == Origin::Product || (origin == Origin::Computed && op != Op::Fma);
         let pinned = |place: usize| match operands[place] {
-            Operand::Value(id) if self.exposed[id.index()] => {
+            Operand::Value(id) if is_exposed(self.origins[id.index()]) => {
                 format!("pin({}, zero)", names[place])
             }
             _ => names[place].clone(),
@@ -109,7 +112,7 @@ impl Dialect for Wgsl {
             Op::Mul => format!("{} * {}", pinned(0), pinned(1)),
             Op::Div => format!("quotient({}, {}, zero)", names[0], names[1]),
             Op::Sqrt => format!("root({}, zero)", names[0]),
-            Op::Fma => format!("fused({})", names.join(", ")),
+            Op::Fma => format!("fused({}, {}, {})", pinned(0), pinned(1), pinned(2)),
             Op::Less => compare("<"),
             Op::LessEqual => compare("<="),
             Op::Equal => compare("=="),
@@ -117,6 +120,11 @@ impl Dialect for Wgsl {
             Op::AtLeast => Self::select(&compare(">"), &names[0], &names[1]),
             _ => return None,
         })
+    }
+
+    fn agreed(condition: String) -> (Option<String>, String) {
+        let vote = format!("if (local_id == 0u) {{ verdict = {condition}; }}");
+        (Some(vote), "workgroupUniformLoad(&verdict)".to_owned())
     }
 
     fn has_sub_groups(&self) -> bool {

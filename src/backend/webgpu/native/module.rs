@@ -33,7 +33,9 @@ impl Module {
             .validate(&module)
             .map_err(|error| Error::Build(error.emit_to_string(source)))?;
         let (module, info) = process_overrides(&module, &info, None, &overrides(code.options)?)
-            .map_err(|error| Error::Build(format!("the module's overrides: {error}")))?;
+            .map_err(|error| {
+                Error::Build(format!("the module's overrides: {}", with_causes(&error)))
+            })?;
         let (module, info) = (module.into_owned(), info.into_owned());
         let module = Self { module, info, context: context.clone() };
         if module.kernels().next().is_none() {
@@ -87,6 +89,11 @@ fn slot(variable: &GlobalVariable) -> Option<Slot> {
         _ => return None,
     };
     Some(Slot { group, binding, ty })
+}
+
+fn with_causes(error: &dyn std::error::Error) -> String {
+    let causes = std::iter::successors(Some(error), |error| error.source());
+    Vec::from_iter(causes.map(ToString::to_string)).join(": ")
 }
 
 /// Reads build options such as `width=64 gain=0.5`.
