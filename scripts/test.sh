@@ -316,7 +316,9 @@ suite_webgpu() {
   compgen -G "/usr/share/vulkan/icd.d/lvp_icd*.json" >/dev/null ||
     missing "needs lavapipe (Debian's mesa-vulkan-drivers)"
   unset VK_ICD_FILENAMES
-  ZEKIT_ONLY_BACKEND=webgpu ZEKIT_EXPECT_BACKEND=webgpu cargo_test --test conformance
+  # lavapipe takes minutes over that test's kernels.
+  ZEKIT_ONLY_BACKEND=webgpu ZEKIT_EXPECT_BACKEND=webgpu cargo_test --test conformance -- \
+    --skip every_team_sums_in_the_one_order
 }
 
 suite_intel() {

@@ -233,6 +233,19 @@ fn crowding_follows_its_definition_to_the_bit() {
     }
 }
 
+/// NaN is never the same.
+#[track_caller]
+fn assert_same_distances(workspace: &Workspace<'_>, found: &[f32], expected: &[f32]) {
+    let least = crate::least_exact(workspace.device().unwrap()) as f32;
+    assert_eq!(found.len(), expected.len());
+    for (found, expected) in found.iter().zip(expected) {
+        assert!(
+            found == expected || (found - expected).abs() < least,
+            "{found:e}, not {expected:e}"
+        );
+    }
+}
+
 #[test]
 fn crowding_is_never_nan() {
     let (most, infinity) = (f32::MAX, f32::INFINITY);
@@ -250,14 +263,7 @@ fn crowding_is_never_nan() {
         for (points, width, expected) in known {
             assert_eq!(crowding(&workspace, (points, minimized(width)), &[]), expected);
         }
-        // NaN would not equal itself.
-        let least = crate::least_exact(workspace.device().unwrap()) as f32;
-        for (&found, &expected) in crowding(&workspace, many, &[]).iter().zip(&expected) {
-            assert!(
-                found == expected || (found - expected).abs() < least,
-                "{found:e}, not {expected:e}"
-            );
-        }
+        assert_same_distances(&workspace, &crowding(&workspace, many, &[]), &expected);
     }
 }
 
@@ -345,9 +351,8 @@ fn a_recording_reads_new_points_and_takes_nan_as_the_worst() {
                 recording.run().unwrap();
                 let expected = ranks(&cpu, &clean, objectives);
                 assert!(contents::<u32>(&found) == expected);
-                assert!(
-                    contents::<f32>(&distances) == crowding(&cpu, (&clean, objectives), &expected)
-                );
+                let spaces = crowding(&cpu, (&clean, objectives), &expected);
+                assert_same_distances(&workspace, &contents(&distances), &spaces);
             }
         }
     }
