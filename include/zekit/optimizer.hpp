@@ -144,7 +144,7 @@ class Optimizer : public Handle<zekit_optimizer, zekit_optimizer_free> {
     void receive_migrants(Input<double> points) {
         check(zekit_optimizer_receive_migrants(get(), points.data(), points.size()));
     }
-    void receive_migrants(const Table &points) {
+    template <std::same_as<Table> T> void receive_migrants(const T &points) {
         receive_migrants(points.flat());
     }
     [[nodiscard]] std::uint64_t migrations() const {
