@@ -11,7 +11,8 @@
  *     if (zekit_ring_front(&ring, problem, optimizer, &front)) puts(ring.error);
  *
  * Every rank makes each call. If it fails on one rank, it returns that status on all, with the
- * cause in `error`. A failure of MPI itself goes to the communicator's error handler.
+ * cause in `error`. A new handle is then NULL. A failure of MPI itself goes to the communicator's
+ * error handler.
  */
 #ifndef ZEKIT_MPI_H
 #define ZEKIT_MPI_H
@@ -194,11 +195,8 @@ static inline zekit_status zekit_ring_open_device(zekit_ring *ring, zekit_device
     } else {
         zekit_island_try_(&island, zekit_device_open(gpu ? gpu : backend, &own));
     }
-    if (zekit_island_agree_(&island) && device) {
-        *device = own;
-    } else {
-        zekit_device_free(own);
-    }
+    if (!zekit_island_agree_(&island)) zekit_device_free(own);
+    if (device) *device = island.status ? NULL : own;
     return zekit_island_end_(&island);
 }
 
@@ -378,12 +376,9 @@ static inline zekit_status zekit_ring_front(zekit_ring *ring, const zekit_proble
         zekit_island_try_(&island, zekit_optimizer_merge_fronts(
                                        optimizer, arrays[0], count * widths[0], arrays[1],
                                        count * widths[1], arrays[2], count, &merged));
-        if (zekit_island_agree_(&island) && front) {
-            *front = merged;
-        } else {
-            zekit_front_free(merged);
-        }
+        if (!zekit_island_agree_(&island)) zekit_front_free(merged);
     }
+    if (front) *front = island.status ? NULL : merged;
     for (int i = 0; i < 3; i++) free(arrays[i]);
     free(counts);
     zekit_front_free(own);

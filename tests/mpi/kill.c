@@ -1,20 +1,19 @@
 /*
- * Preloaded, this kills a rank without warning just before its KILL_AT-th checkpoint takes its
- * name, while the other ranks go on to save theirs.
+ * Preloaded, this kills MPICH's rank 1 without warning while it writes its KILL_AT-th checkpoint,
+ * and gives the other ranks time to finish theirs.
  */
-#define _GNU_SOURCE
-#include <fcntl.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-int rename(const char *from, const char *to) {
+int fsync(int file) {
     static int saves;
-    if (strstr(to, "-1-of-2-") && ++saves == atoi(getenv("KILL_AT"))) {
+    struct stat about;
+    int is_save = !fstat(file, &about) && S_ISREG(about.st_mode);
+    if (is_save && atoi(getenv("PMI_RANK")) == 1 && ++saves == atoi(getenv("KILL_AT"))) {
         usleep(200000);
         raise(SIGKILL);
     }
-    return renameat(AT_FDCWD, from, AT_FDCWD, to);
+    return fdatasync(file);
 }

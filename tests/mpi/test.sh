@@ -12,7 +12,9 @@ trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
 export UCX_TLS=self,sm ZEKIT_DEVICE=${ZEKIT_DEVICE:-cpu} PYTHONPATH=$scratch/site MPI4PY_MPIABI=mpich
-export LD_LIBRARY_PATH=$prefix/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+# mpi4py's wheel looks for MPICH under its usual name, which Debian changes.
+mkdir lib && ln -s "$(realpath "$(cc -print-file-name=libmpich.so)")" lib/libmpi.so.12
+export LD_LIBRARY_PATH=$prefix/lib:$scratch/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 ranks() {
   timeout 600 mpirun.mpich -launcher fork -hosts 127.0.0.1 -iface lo -n "$@"
 }
@@ -45,7 +47,7 @@ killed() {
   if ranks 2 env LD_PRELOAD="$scratch/kill.so" KILL_AT="$1" "${@:2}" run 0 >log 2>&1; then
     echo "The job outlived its kill." >&2 && false
   fi
-  grep -q 'Killed\|signal 9' log
+  grep -q 'Killed\|signal 9' log || { cat log && false; }
 }
 
 # resumes MIGRATION COMMAND…
