@@ -202,7 +202,7 @@ fn buffers_are_bound_in_order_with_their_access_and_then_the_words() {
     });
     let module = validate("bindings", &kernel);
     let found: Vec<_> = (module.global_variables.iter())
-        .map(|(_, variable)| (variable.binding.unwrap().binding, variable.space))
+        .filter_map(|(_, variable)| Some((variable.binding?.binding, variable.space)))
         .collect();
     let [read, written] = [StorageAccess::LOAD, StorageAccess::LOAD | StorageAccess::STORE]
         .map(|access| AddressSpace::Storage { access });

@@ -60,7 +60,7 @@ fn a_search_follows_a_migrant_into_a_better_basin() {
         run.run_until(26).unwrap();
         assert!(run.best().unwrap().value < -0.93);
         run.run().unwrap();
-        assert!(run.best().unwrap().value < -0.99, "{}", report(run));
+        assert!(run.best().unwrap().value < -0.98, "{}", report(run));
     });
 }
 

@@ -18,7 +18,7 @@ pub struct Path<'a> {
     pub part: &'a str,
     name: &'a str,
     span: Range<usize>,
-    /// A model may have its own value called `spikes` or `rate`.
+    /// Whether it is other than a population's spikes or rate.
     is_value: bool,
 }
 
@@ -26,7 +26,9 @@ impl<'a> Path<'a> {
     pub fn new(network: &Network, whole: &'a str) -> Result<Self> {
         let pieces = <[_; 2]>::from(whole.rsplit_once('.').unwrap_or(("", whole)));
         let [part, name] = pieces.map(|it| it.split_once('[').map_or(it, |it| it.0).trim());
-        let (span, is_value) = (network.span(whole)?, network.shape(whole).is_ok());
+        let is_population = network.shape(&format!("{part}.spike_count")).is_ok();
+        let is_value = !(is_population && ["spikes", "rate"].contains(&name));
+        let span = network.span(whole)?;
         Ok(Self { whole, part, name, span, is_value })
     }
 

@@ -105,12 +105,12 @@ fn copies_series_and_changes_reach_the_records() {
 }
 
 #[test]
-fn a_value_may_be_called_rate() {
+fn a_parameter_called_rate_does_not_hide_the_populations() {
     let model =
         format!("duration = 1\nrecord.'clocks.rate' = 1{}", CLOCKS.replace("speed", "rate"));
     let study = Study::new(&model);
     value(study.run(""));
-    assert_eq!(study.result("clocks.rate.csv"), "time,rate_0,rate_1,rate_2 0,1.0,1.0,1.0");
+    assert_eq!(study.result("clocks.rate.csv"), "time,rate 0,0.0");
 }
 
 #[test]
