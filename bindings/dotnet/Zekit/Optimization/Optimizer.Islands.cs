@@ -33,7 +33,7 @@ public sealed unsafe partial class Optimizer
         {
             throw new OperationCanceledException("The run was cancelled.", cancellationToken);
         }
-        Check(outcome);
+        Check(outcome, cancellationToken);
         return stop;
     }
 
