@@ -23,7 +23,7 @@ int main(int count, char **arguments) {
     if (count > 1) ring.checkpoints = arguments[1];
     if (count > 2) ring.checkpoint_seconds = atof(arguments[2]);
 
-    zekit_device *device;
+    zekit_device *device = NULL;
     zekit_problem *problem;
     zekit_optimizer *optimizer;
     check(zekit_ring_open_device(&ring, &device), ring.error);

@@ -316,9 +316,11 @@ suite_webgpu() {
   compgen -G "/usr/share/vulkan/icd.d/lvp_icd*.json" >/dev/null ||
     missing "needs lavapipe (Debian's mesa-vulkan-drivers)"
   unset VK_ICD_FILENAMES
-  # lavapipe takes minutes over that test's kernels.
+  # lavapipe takes minutes over the first test's kernels. It also ends a work-item's loops after
+  # 65,535 turns in all, which the other three need more than.
   ZEKIT_ONLY_BACKEND=webgpu ZEKIT_EXPECT_BACKEND=webgpu cargo_test --test conformance -- \
-    --skip every_team_sums_in_the_one_order
+    --skip every_team_sums_in_the_one_order --skip each_set_descends_from_its_own_start \
+    --skip weights_a_loss_and_a_fixed_parameter --skip tours_agree_where_ants_measure_the_edges
 }
 
 suite_intel() {

@@ -170,10 +170,13 @@ impl KernelSchedule {
     const MAX_PRIVATE_BYTES: u32 = 16 << 10;
 
     pub fn choose(device: &Properties, job: Job<'_>) -> Result<Self> {
-        let sub_group = Team::new(device.sub_group_size);
+        // A team meets inside the loop over neighbours, which may have no turn. Where a meeting is a
+        // barrier, some drivers miscompile that.
+        let works_alone = neighbours(job) > 0.0 && !device.has_forward_progress;
+        let widest = if works_alone { 1 } else { device.sub_group_size };
         let allowed = || {
-            let forced = job.tuning.team.map(|team| team.min(sub_group.width()));
-            widths(sub_group.width()).filter(move |&width| forced.is_none_or(|team| team == width))
+            let forced = job.tuning.team.map(|team| team.min(widest));
+            widths(widest).filter(move |&width| forced.is_none_or(|team| team == width))
         };
         let spread = allowed().map(|width| Self::spread(device, job, Team::new(width)));
         let resident = allowed().filter_map(|width| Self::resident(device, job, Team::new(width)));
