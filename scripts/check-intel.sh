@@ -44,6 +44,10 @@ measure() {
     echo "$count/$width${option:+L}" >"$2.$1"
     ((spill)) || return 0
   done
+  # Known limits, which docs/level-zero.md states. More than this is a new fault.
+  case $1:$name in
+  pvc:fit_*-peak-f64.spv | *:snn_neurons-conductances-* | *:firefly-*-f64.spv) ((spill > 2048)) || return 0 ;;
+  esac
   echo "FAILED: ${2##*/} spills $spill bytes on $1" >&2 && exit 1
 }
 
