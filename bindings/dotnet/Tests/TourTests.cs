@@ -23,7 +23,8 @@ internal static class TourTests
     public static void ATokenCancelsAColony()
     {
         using Colony colony = Square().Set("seconds", 1e6);
-        using var source = new CancellationTokenSource();
+        // Not disposed, since a report may still be on its way when the run ends.
+        var source = new CancellationTokenSource();
         var progress = new Progress<OptimizerProgress>(_ => source.Cancel());
         Throws<OperationCanceledException>(() => colony.RunAsync(progress, source.Token).GetAwaiter().GetResult());
         Equal((StopReason.Cancelled, 4.0), (colony.State.Stop, colony.GetBest().Length));
