@@ -7,7 +7,9 @@
 set -uo pipefail
 cd "$(dirname "$0")/.." || exit
 export ZEKIT_TOOLS=${ZEKIT_TOOLS:-$HOME/.cache/zekit/tools}
-export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}
+# Absolute, since some suites work in other folders.
+CARGO_TARGET_DIR=$(realpath -m "${CARGO_TARGET_DIR:-target}")
+export CARGO_TARGET_DIR
 # One optimised build with debug assertions serves every script, provided that each passes
 # --workspace: other selections give the dependencies other features.
 export CARGO_PROFILE_DEV_OPT_LEVEL=2 CARGO_PROFILE_DEV_DEBUG=false CARGO_INCREMENTAL=0
