@@ -46,7 +46,7 @@ measure() {
   done
   # Known limits, which docs/level-zero.md states. More than this is a new fault.
   case $1:$name in
-  pvc:fit_*-peak-f64.spv | *:snn_neurons-conductances-* | *:firefly-*-f64.spv) ((spill > 2048)) || return 0 ;;
+  pvc:fit_*-peak-f64.spv | *:snn_neurons-conductances-*) ((spill > 1024)) || return 0 ;;
   esac
   echo "FAILED: ${2##*/} spills $spill bytes on $1" >&2 && exit 1
 }
