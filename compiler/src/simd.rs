@@ -1,10 +1,8 @@
 //! Run-time choice of the CPU's instruction set.
 
+use fearless_simd::Simd;
 #[cfg(target_arch = "x86_64")]
-use fearless_simd::{
-    Simd,
-    x86::{Avx2, Avx512},
-};
+use fearless_simd::x86::{Avx2, Avx512};
 
 /// An instruction set that this CPU has. Every level gives the same bits.
 #[derive(Clone, Copy, Debug)]
@@ -75,6 +73,39 @@ impl Level {
             Self::Avx512(token) => token.vectorize(work),
         }
     }
+}
+
+/// The token of [`Level::Baseline`].
+#[inline(always)]
+pub fn baseline() -> impl Simd {
+    #[cfg(target_arch = "x86_64")]
+    return fearless_simd::Level::baseline().as_sse2().expect("every x86-64 has SSE2");
+    #[cfg(target_arch = "aarch64")]
+    return fearless_simd::Level::baseline().as_neon().expect("every AArch64 has NEON");
+    #[cfg(target_feature = "simd128")]
+    return fearless_simd::Level::baseline().as_wasm_simd128().expect("the build has Wasm SIMD");
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128")))]
+    fearless_simd::Fallback::new()
+}
+
+/// As [`Level::run`], for explicit SIMD: evaluates `$work` with `$simd` as the level's token.
+#[macro_export]
+macro_rules! with_simd {
+    ($level:expr, $simd:ident => $work:expr) => {
+        match $level {
+            $crate::simd::Level::Baseline => {
+                $crate::with_simd!(@ $crate::simd::baseline(), $simd, $work)
+            }
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::Level::Avx2(token) => $crate::with_simd!(@ token, $simd, $work),
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::Level::Avx512(token) => $crate::with_simd!(@ token, $simd, $work),
+        }
+    };
+    (@ $token:expr, $simd:ident, $work:expr) => {{
+        let $simd = $token;
+        fearless_simd::Simd::vectorize($simd, #[inline(always)] || $work)
+    }};
 }
 
 /// Asks for the cache line at `address`, which may be anything.

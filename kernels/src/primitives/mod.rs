@@ -12,4 +12,4 @@ mod vector;
 
 pub use element::{Element, Kind};
 pub use traced::{MAX_PIECE, halves};
-pub use vector::{Summand, baseline};
+pub use vector::Summand;

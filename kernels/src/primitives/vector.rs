@@ -40,39 +40,6 @@ summands! {
     f64: f64s, true, -0.0, f64::NAN, std::ops::Add::add;
 }
 
-/// The instruction set that the build may assume.
-#[inline(always)]
-pub fn baseline() -> impl Simd {
-    #[cfg(target_arch = "x86_64")]
-    return fearless_simd::Level::baseline().as_sse2().expect("every x86-64 has SSE2");
-    #[cfg(target_arch = "aarch64")]
-    return fearless_simd::Level::baseline().as_neon().expect("every AArch64 has NEON");
-    #[cfg(target_feature = "simd128")]
-    return fearless_simd::Level::baseline().as_wasm_simd128().expect("the build has Wasm SIMD");
-    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128")))]
-    fearless_simd::Fallback::new()
-}
-
-/// Evaluates `$work` compiled for a [`Level`](zekit_compiler::simd::Level), whose token is `$simd`.
-#[macro_export]
-macro_rules! with_simd {
-    ($level:expr, $simd:ident => $work:expr) => {{
-        use zekit_compiler::simd::Level;
-        match $level {
-            Level::Baseline => $crate::with_simd!(@ $crate::primitives::baseline(), $simd, $work),
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx2(token) => $crate::with_simd!(@ token, $simd, $work),
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx512(token) => $crate::with_simd!(@ token, $simd, $work),
-        }
-    }};
-    (@ $token:expr, $simd:ident, $work:expr) => {{
-        let $simd = $token;
-        fearless_simd::Simd::vectorize($simd, #[inline(always)] || $work)
-    }};
-}
-pub(super) use with_simd;
-
 /// Stores that pass the caches by, which spares reading each line before it is overwritten.
 pub(super) struct Bypass(());
 

@@ -2,12 +2,13 @@
 
 use fearless_simd::Simd;
 use zekit_compiler::simd::Level;
+use zekit_compiler::with_simd;
 use zekit_kernels::distance::pair::RUN;
 use zekit_kernels::distance::{Layout, Metric};
 
 use super::block::{self, Block, GRAIN, Plan};
 use super::output::{self, Output};
-use super::vector::{self, Coordinate, QUAD, with_simd};
+use super::vector::{self, Coordinate, QUAD};
 use super::{BLOCK_BYTES, Sets};
 
 /// With fewer dimensions, computing a distance again is quicker than transposing it.

@@ -8,11 +8,12 @@ use std::ops::Range;
 
 use fearless_simd::{Simd, SimdBase, SimdMask};
 use zekit_compiler::simd::Level;
+use zekit_compiler::with_simd;
 use zekit_kernels::distance::Metric;
 
 use super::block::{Block, Plan, STRIP};
 use super::output::Output;
-use super::vector::{Coordinate, Vector, with_simd};
+use super::vector::{Coordinate, Vector};
 use super::{BLOCK_BYTES, Sets};
 
 /// The most bytes of candidates that a thread keeps, unless one strip of queries needs more.

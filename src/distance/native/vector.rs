@@ -56,29 +56,6 @@ type Short<T, S> = <Vector<T, S> as SimdBase<S>>::Block;
 /// Lines that [`transpose`] takes at once.
 pub const QUAD: usize = 4;
 
-/// Evaluates `$body` with `$simd` as the token of a [`Level`](zekit_compiler::simd::Level).
-macro_rules! with_simd {
-    ($level:expr, $simd:ident => $body:expr) => {
-        match $level {
-            #[cfg(target_arch = "x86_64")]
-            zekit_compiler::simd::Level::Avx2($simd) => with_simd!(@ $simd, $body),
-            #[cfg(target_arch = "x86_64")]
-            zekit_compiler::simd::Level::Avx512($simd) => with_simd!(@ $simd, $body),
-            #[cfg(target_arch = "x86_64")]
-            zekit_compiler::simd::Level::Baseline => {
-                let $simd = fearless_simd::Level::baseline().as_sse2().expect("x86-64 has SSE2");
-                with_simd!(@ $simd, $body)
-            }
-            #[cfg(not(target_arch = "x86_64"))]
-            _ => fearless_simd::dispatch!(fearless_simd::Level::baseline(), $simd => $body),
-        }
-    };
-    (@ $simd:ident, $body:expr) => {
-        fearless_simd::Simd::vectorize($simd, #[inline(always)] || $body)
-    };
-}
-pub(super) use with_simd;
-
 /// Sets `to[at * stride + line]` to `lines[line][at]`. The lines are equally long.
 #[inline(always)]
 pub fn transpose<S: Simd, T: Coordinate>(

@@ -91,7 +91,7 @@ impl Rule {
 /// Evaluates `$work` compiled for a level, whose token is `$simd`, and for a constant `$rule`.
 macro_rules! specialised {
     ($level:expr, $simd:ident, $rule:ident => $work:expr) => {
-        zekit_kernels::with_simd!($level, $simd => match $rule {
+        zekit_compiler::with_simd!($level, $simd => match $rule {
             Rule::Rank => { let $rule = Rule::Rank; $work }
             Rule::Count => { let $rule = Rule::Count; $work }
         })

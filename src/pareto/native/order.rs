@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 use zekit_compiler::simd::Level;
-use zekit_kernels::with_simd;
+use zekit_compiler::with_simd;
 
 use super::{Coordinate, Lane, Points};
 use crate::Result;

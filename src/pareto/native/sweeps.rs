@@ -33,7 +33,7 @@ pub fn in_plane(host: &mut Host<'_>, places: &[i32], rule: Rule, values: &mut [i
 /// A point is dominated just if the best third place before its second is better than its own.
 pub fn filter_in_space(host: &mut Host<'_>, places: &[i32], values: &mut [i32]) -> Result<()> {
     let mut tree = Tree::cleared(host.scratch(Tree::room(values.len()))?, values.len());
-    zekit_kernels::with_simd!(host.level(), simd => {
+    zekit_compiler::with_simd!(host.level(), simd => {
         for (value, &[second, third]) in values.iter_mut().zip(places.as_chunks().0) {
             let merit = i32::MAX - third;
             *value = i32::from(tree.before(Rule::Rank, second as usize) > merit);

@@ -11,12 +11,12 @@ use std::num::Wrapping;
 use std::ops::Range;
 
 use zekit_compiler::simd::Level;
+use zekit_compiler::with_simd;
 
 use super::law::Pair;
 use super::rounds::opponents;
 use super::{Field, Law, Scale, Survey, Total};
 use pairs::{Forces, Potential};
-use vector::vectorize;
 
 /// The most bodies whose pairs are taken one by one.
 const FEW: usize = 4;
@@ -170,8 +170,12 @@ impl<'a, T: Scalar> System<'a, T> {
         let add = |total, round| {
             let (system, tiles) = (self, self.tiles(round, task));
             match self.law {
-                Law::Gravity => vectorize(self.level, Potential::<T, 3> { system, tiles, total }),
-                Law::Repulsion => vectorize(self.level, Potential::<T, 2> { system, tiles, total }),
+                Law::Gravity => {
+                    with_simd!(self.level, simd => Potential::<T, 3> { system, tiles, total }.run(simd))
+                }
+                Law::Repulsion => {
+                    with_simd!(self.level, simd => Potential::<T, 2> { system, tiles, total }.run(simd))
+                }
             }
         };
         (0..self.rounds()).fold(Total::default(), add).value()
@@ -194,8 +198,12 @@ impl<T: Scalar> Task<'_, T> {
         match (system.law, system.masses.len() <= FEW) {
             (Law::Gravity, true) => system.add_few::<3>(self.own_sums),
             (Law::Repulsion, true) => system.add_few::<2>(self.own_sums),
-            (Law::Gravity, false) => vectorize(system.level, Forces::<T, 3>(self)),
-            (Law::Repulsion, false) => vectorize(system.level, Forces::<T, 2>(self)),
+            (Law::Gravity, false) => {
+                with_simd!(system.level, simd => Forces::<T, 3>(self).run(simd))
+            }
+            (Law::Repulsion, false) => {
+                with_simd!(system.level, simd => Forces::<T, 2>(self).run(simd))
+            }
         }
     }
 }

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::vector::{Scalar, Vector, Vectorized, falloff, gain};
+use super::vector::{Scalar, Vector, falloff, gain};
 use super::{System, Task};
 use crate::nbody::law::shifted_log;
 use crate::nbody::{Scale, Total};
@@ -103,11 +103,9 @@ fn separation<S: Simd, V: SimdFloat<S>, const D: usize>(
 /// Adds the forces between two tiles to their sums.
 pub struct Forces<'a, T: Scalar, const D: usize>(pub Task<'a, T>);
 
-impl<T: Scalar, const D: usize> Vectorized for Forces<'_, T, D> {
-    type Output = ();
-
+impl<T: Scalar, const D: usize> Forces<'_, T, D> {
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S) {
+    pub fn run<S: Simd>(self, simd: S) {
         let Task { system, tiles: [own, other], own_sums, other_sums } = self.0;
         let (lanes, gain) = (Vector::<T, S>::LEN, gain::<T, S, D>(simd));
         let softening = Vector::<T, S>::splat(simd, system.scale.softening);
@@ -178,11 +176,9 @@ pub struct Potential<'a, T: Scalar, const D: usize> {
     pub total: Total<f64>,
 }
 
-impl<T: Scalar, const D: usize> Vectorized for Potential<'_, T, D> {
-    type Output = Total<f64>;
-
+impl<T: Scalar, const D: usize> Potential<'_, T, D> {
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> Total<f64> {
+    pub fn run<S: Simd>(self, simd: S) -> Total<f64> {
         let Self { system, tiles: [own, other], mut total } = self;
         let (lanes, is_diagonal) = (Vector::<T, S>::LEN, own == other);
         let gain: f64 = if D == 3 { gain::<T, S, 1>(simd).into() } else { 1.0 };

@@ -1,7 +1,6 @@
 //! Vectors of bodies, at each level of instruction set.
 
 use fearless_simd::prelude::*;
-use zekit_compiler::simd::Level;
 use zekit_compiler::trace::Float;
 
 /// `f32` or `f64`.
@@ -81,32 +80,4 @@ pub fn falloff<T: Scalar, S: Simd, const POWER: usize>(
     let series = error.mul_add(T::of(third * ratio(4.0)), T::of(third));
     let series = series.mul_add(error, T::of(second)).mul_add(error, T::of(first));
     (rough * error).mul_add(series, rough)
-}
-
-/// Work that is generic over the instruction set.
-pub trait Vectorized {
-    type Output;
-    /// Must be `#[inline(always)]`, as must all that it calls.
-    fn run<S: Simd>(self, simd: S) -> Self::Output;
-}
-
-/// Runs `work` compiled for `level`.
-pub fn vectorize<W: Vectorized>(level: Level, work: W) -> W::Output {
-    fn with<S: Simd, W: Vectorized>(simd: S, work: W) -> W::Output {
-        simd.vectorize(
-            #[inline(always)]
-            || work.run(simd),
-        )
-    }
-    let baseline = fearless_simd::Level::baseline();
-    match level {
-        #[cfg(target_arch = "x86_64")]
-        Level::Baseline => with(baseline.as_sse2().expect("every x86-64 has SSE2"), work),
-        #[cfg(target_arch = "x86_64")]
-        Level::Avx2(simd) => with(simd, work),
-        #[cfg(target_arch = "x86_64")]
-        Level::Avx512(simd) => with(simd, work),
-        #[cfg(not(target_arch = "x86_64"))]
-        Level::Baseline => fearless_simd::dispatch!(baseline, simd => with(simd, work)),
-    }
 }

@@ -3,8 +3,9 @@
 use bytemuck::Pod;
 use fearless_simd::prelude::*;
 use zekit_compiler::simd::Level;
+use zekit_compiler::with_simd;
 
-use crate::primitives::vector::{Summand, with_simd};
+use crate::primitives::vector::Summand;
 
 /// Flags that are turned into bits at a time.
 const BATCH: usize = 64;

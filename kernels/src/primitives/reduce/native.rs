@@ -3,9 +3,10 @@
 use fearless_simd::prelude::*;
 use zekit_compiler::simd::{Level, prefetch};
 use zekit_compiler::trace::Team;
+use zekit_compiler::with_simd;
 
 use super::{Key, Ranking};
-use crate::primitives::vector::{Summand, with_simd};
+use crate::primitives::vector::Summand;
 
 /// Terms whose sum becomes a term of the next round.
 pub const BLOCK: usize = Team::BLOCK as usize;

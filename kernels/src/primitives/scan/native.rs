@@ -2,9 +2,10 @@
 
 use fearless_simd::prelude::*;
 use zekit_compiler::simd::{Level, prefetch};
+use zekit_compiler::with_simd;
 
 use super::{Prefix, RADIX};
-use crate::primitives::vector::{Bypass, Summand, with_simd};
+use crate::primitives::vector::{Bypass, Summand};
 
 /// Elements in a block of 16 runs.
 const BLOCK: usize = RADIX * RADIX;
