@@ -1,5 +1,8 @@
 //! Turns statements into steps over registers.
 
+mod flow;
+mod merge;
+
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -7,16 +10,15 @@ use super::access::{self, Access, Index};
 use super::analysis::{Analysis, Shape};
 use super::arithmetic::{Lanes, Operation, Teams};
 use super::atomic::AtomicAccess;
-use super::chains::{self, Chain};
+use super::chains::Chain;
 use super::collective;
-use super::control::{self, Active};
+use super::control;
 use super::frame::{CHUNK, Step};
-use super::pairs::{self, First};
+use super::pairs::First;
 use super::registers::{Allocator, Layout, Register, Scalar};
 use crate::ir::semantics::{self, stored};
 use crate::ir::{
-    self, ArrayId, Collective, Input, Kernel, Op, Operand, Space, Statement, Type, ValueId,
-    VariableId,
+    ArrayId, Collective, Input, Kernel, Op, Operand, Space, Statement, Type, ValueId, VariableId,
 };
 use crate::simd::Level;
 
@@ -263,108 +265,6 @@ impl Translator<'_> {
         });
     }
 
-    fn compute(
-        &mut self,
-        result: ValueId,
-        op: Op,
-        arguments: &[Operand],
-        next: Option<&Statement>,
-    ) {
-        let ty = self.kernel.type_of(arguments[arguments.len() - 1]);
-        match self.analysis.facts[result.index()].shape {
-            Shape::Fixed(_) => {}
-            Shape::Uniform | Shape::Shifted(_) => self.uniform(result, |this, to| {
-                let from: Vec<_> =
-                    arguments.iter().map(|&operand| this.scalar(operand).0).collect();
-                this.operation(Lanes { chunks: 0, ..this.lanes }, op, ty, to.0, &from);
-            }),
-            Shape::Varying => {
-                let from: Vec<_> =
-                    arguments.iter().map(|&operand| self.register(operand)).collect();
-                // A result that only goes into a variable is computed there.
-                if let Some(&Statement::Set { variable, value }) = next
-                    && value == Operand::Value(result)
-                    && self.analysis.facts[result.index()].last_use == self.position
-                    && !matches!(op, Op::Math(_))
-                    && let (register, None) = self.target(variable)
-                {
-                    self.homes[result.index()].register = Some(register);
-                }
-                let to = self.result(result);
-                if op == Op::Fma {
-                    return self.multiply_add(result, ty, to, arguments[2], &from);
-                }
-                if let Some(step) = self.pair(op, ty, to, arguments, &from) {
-                    self.steps.pop();
-                    return self.steps.push(step);
-                }
-                self.apply(op, ty, to, &from);
-                if pairs::is_cheap(op, ty) || (op == Op::Equal && ty.is_float()) {
-                    let first =
-                        First { result, op, left: arguments[0], arguments: [from[0], from[1]] };
-                    self.first = Some((first, self.steps.len()));
-                }
-            }
-        }
-    }
-
-    /// Whether the last step, of as many as `steps`, made a `value` that has only one use.
-    fn is_passing(&self, value: ValueId, steps: usize) -> bool {
-        steps == self.steps.len() && self.analysis.facts[value.index()].uses == 1
-    }
-
-    /// One step for `op` and the last step, if that only serves to compute one of its `arguments`.
-    fn pair(
-        &mut self,
-        op: Op,
-        ty: Type,
-        result: Register,
-        arguments: &[Operand],
-        from: &[Register],
-    ) -> Option<Step> {
-        let (first, _) = self.first.take().filter(|it| self.is_passing(it.0.result, it.1))?;
-        let place =
-            arguments.iter().position(|&argument| argument == Operand::Value(first.result))?;
-        let [a, b] = first.arguments;
-        let with = |c| Operation { lanes: self.lanes, result, arguments: [a, b, c] };
-        match (first.op, op) {
-            (Op::Equal, Op::Select) if place == 0 && arguments[1] == first.left => {
-                Some(pairs::keep_if_equal(with(from[2]), ty))
-            }
-            _ if pairs::is_cheap(first.op, ty) && pairs::is_cheap(op, ty) => {
-                Some(pairs::step(with(from[1 - place]), ty, [first.op, op], place == 1))
-            }
-            _ => None,
-        }
-    }
-
-    fn multiply_add(
-        &mut self,
-        result: ValueId,
-        ty: Type,
-        to: Register,
-        addend: Operand,
-        from: &[Register],
-    ) {
-        let extends = |(chain, steps): &(Chain, usize)| {
-            addend == Operand::Value(chain.result)
-                && chain.products.len() < chains::LONGEST
-                && self.is_passing(chain.result, *steps)
-        };
-        let earlier = self.chain.as_ref().filter(|it| extends(it));
-        let (start, mut products) =
-            earlier.map_or((from[2], Vec::new()), |(it, _)| (it.start, it.products.clone()));
-        products.push([from[0], from[1]]);
-        let chain = Chain { result, start, products };
-        if chain.products.len() == 1 {
-            self.apply(Op::Fma, ty, to, from);
-        } else {
-            self.steps.pop();
-            self.steps.push(chain.step(self.lanes, ty, to));
-        }
-        self.chain = Some((chain, self.steps.len()));
-    }
-
     /// A variable's register, and the mask that setting it here must obey.
     fn target(&mut self, variable: VariableId) -> (Register, Option<Register>) {
         let slot = self.analysis.slot(variable);
@@ -421,94 +321,5 @@ impl Translator<'_> {
         let group_size = self.kernel.group_size as usize;
         let access = Access { id, array, index, offset, register, mask, group_size, lanes };
         self.steps.push(by_size!(array.element, T => access.step::<T, STORE>(self.lanes.level)));
-    }
-
-    fn active(&self, mask: Register) -> Active {
-        Active { mask, lanes: self.kernel.group_size as usize }
-    }
-
-    fn masked_block(&mut self, mask: Register, block: &[Statement]) -> Vec<Step> {
-        self.masks.push(mask);
-        let steps = self.block(block);
-        self.masks.pop();
-        steps
-    }
-
-    /// The lanes of `condition` that are running, in `scratch` if they must be computed.
-    fn narrow(&mut self, condition: Register, scratch: Register) -> Register {
-        let Some(&outer) = self.masks.last() else { return condition };
-        self.apply(Op::And, Type::Bool, scratch, &[condition, outer]);
-        scratch
-    }
-
-    fn with_scratch(&mut self, emit: impl FnOnce(&mut Self, Register)) {
-        let bytes = self.lanes.count() * Type::Bool.size();
-        let scratch = self.allocator.take(bytes);
-        emit(self, scratch);
-        self.allocator.release(scratch, bytes);
-    }
-
-    fn branch(&mut self, condition: Operand, then: &[Statement], otherwise: &[Statement]) {
-        if self.analysis.all_uniform(&[condition]) {
-            let condition = self.scalar(condition);
-            let (then, otherwise) = (self.block(then), self.block(otherwise));
-            return self.steps.push(control::uniform_branch(condition, then, otherwise));
-        }
-        let condition = self.register(condition);
-        self.with_scratch(|this, scratch| {
-            let arm = |this: &mut Self, condition, block| {
-                let mask = this.narrow(condition, scratch);
-                let body = this.masked_block(mask, block);
-                this.steps.push(control::masked(this.active(mask), body));
-            };
-            arm(this, condition, then);
-            if !otherwise.is_empty() {
-                this.apply(Op::Not, Type::Bool, scratch, &[condition]);
-                arm(this, scratch, otherwise);
-            }
-        });
-    }
-
-    fn repeat_while(&mut self, body: &[Statement], again: Operand) {
-        let running = self.masks.last().copied();
-        let running = running.unwrap_or_else(|| self.register(Operand::Constant(Type::Bool, 1)));
-        self.with_scratch(|this, mask| {
-            this.copy(Type::Bool, mask, running);
-            let mut steps = this.masked_block(mask, body);
-            steps.extend(this.capture(|this| {
-                let again = this.register(again);
-                this.apply(Op::And, Type::Bool, mask, &[mask, again]);
-            }));
-            if ir::contains(body, |statement| matches!(statement, Statement::Atomic { .. })) {
-                steps.push(control::give_way(this.active(mask)));
-            }
-            this.steps.push(control::masked_loop(this.active(mask), steps));
-        });
-    }
-
-    fn repeat(&mut self, index: ValueId, range: [Operand; 3], body: &[Statement]) {
-        if self.analysis.all_uniform(&range) {
-            let range = range.map(|operand| self.scalar(operand));
-            let mut steps = self.capture(|this| this.uniform(index, |_, _| {}));
-            steps.extend(self.block(body));
-            let index = self.scalar(Operand::Value(index));
-            return self.steps.push(control::uniform_loop(index, range, steps));
-        }
-        let [start, end, step] = range.map(|operand| self.register(operand));
-        let index = self.result(index);
-        self.copy(Type::U32, index, start);
-        self.with_scratch(|this, mask| {
-            this.with_scratch(|this, in_range| {
-                this.apply(Op::Less, Type::U32, mask, &[index, end]);
-                this.narrow(mask, mask);
-                let mut steps = this.masked_block(mask, body);
-                steps.extend(this.capture(|this| {
-                    this.apply(Op::Add, Type::U32, index, &[index, step]);
-                    this.apply(Op::Less, Type::U32, in_range, &[index, end]);
-                    this.apply(Op::And, Type::Bool, mask, &[mask, in_range]);
-                }));
-                this.steps.push(control::masked_loop(this.active(mask), steps));
-            });
-        });
     }
 }
