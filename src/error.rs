@@ -1,6 +1,7 @@
 //! Every way in which a call can fail.
 
 use zekit_checkpoint::Damage;
+use zekit_compiler::formula::closest;
 
 /// A failure, by what the caller can do about it. The text names the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -65,6 +66,16 @@ impl From<Damage> for Error {
 
 /// The result of any fallible call.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// The end of a message about an unknown name: a near one, or else all of them if they are few.
+pub(crate) fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<_> = known.into_iter().collect();
+    match closest(name, known.iter().copied()) {
+        Some(near) => format!("; did you mean `{near}`?"),
+        None if (1..=20).contains(&known.len()) => format!("; there are {}", known.join(", ")),
+        None => String::new(),
+    }
+}
 
 /// Returns [`Error::InvalidArgument`] with the formatted message unless the condition holds.
 macro_rules! require {

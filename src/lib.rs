@@ -14,8 +14,10 @@ mod host;
 pub mod logging;
 pub mod nbody;
 pub mod optimize;
+mod options;
 pub mod pareto;
 mod platform;
+mod precision;
 pub mod primitives;
 pub mod runtime;
 pub mod snn;
@@ -23,5 +25,7 @@ pub mod tour;
 pub mod workspace;
 
 pub use error::{Error, Result};
+pub use options::{OptionInfo, OptionKind};
+pub use precision::Precision;
 pub use runtime::Device;
 pub use workspace::Workspace;

@@ -2,10 +2,8 @@
 
 use std::time::Instant;
 
-use zekit::optimize::{
-    ALGORITHMS, DEFAULT_ALGORITHM, Optimizer, OptionInfo, Problem, Progress, Stop,
-};
-use zekit::{Device, Result};
+use zekit::optimize::{ALGORITHMS, DEFAULT_ALGORITHM, Optimizer, Problem, Progress, Stop};
+use zekit::{Device, OptionInfo, Result};
 
 use crate::bar::Bar;
 use crate::checkpoint::Checkpoint;

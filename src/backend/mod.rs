@@ -76,6 +76,8 @@ pub struct Properties {
     /// start in no fixed order, so they must number themselves with an atomic counter. Such a
     /// device also has 64-bit atomics, and sub-groups that can run collectives on their own.
     pub has_forward_progress: bool,
+    /// Whether a team meets at barriers that its driver may miscompile in a loop that has no turn.
+    pub has_fragile_barriers: bool,
     /// The kinds of module that it can build.
     pub formats: Vec<Format>,
     /// The newest SPIR-V that it takes, as major and minor.

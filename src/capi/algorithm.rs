@@ -6,7 +6,8 @@ use super::arguments::{entry, put};
 use super::guard::guard;
 use super::status::{Outcome, zekit_status};
 use super::texts::lasting;
-use crate::optimize::{ALGORITHMS, OptionInfo};
+use crate::optimize::ALGORITHMS;
+use crate::options::OptionInfo;
 
 fn options(algorithm: usize) -> Outcome<Vec<&'static OptionInfo>> {
     Ok(entry("algorithm", ALGORITHMS, algorithm)?.options().collect())

@@ -17,7 +17,8 @@ use super::status::zekit_status;
 use crate::catalog::Entry;
 use crate::elementwise::{Extent, FormulaKernel};
 use crate::error::require;
-use crate::optimize::{DeviceBatch, Precision};
+use crate::optimize::DeviceBatch;
+use crate::precision::Precision;
 use crate::runtime::{Argument, Buffer, ParameterKind, Placement, ValueClass};
 use crate::{Error, Result};
 

@@ -10,7 +10,8 @@ use zekit_kernels::fit::{Loss, Model, Numbers};
 use super::column::Column;
 use super::{Canceller, Fit, Host, MAX_FREE, Parameter, sample, sweep};
 use crate::error::require;
-use crate::optimize::{Precision, Settings};
+use crate::options::Settings;
+use crate::precision::Precision;
 use crate::{Device, Error, Result, platform};
 
 pub(super) struct Job {

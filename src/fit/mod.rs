@@ -36,9 +36,10 @@ pub use options::OPTIONS;
 pub use solution::{Estimate, Solution};
 pub use zekit_kernels::fit::{Flag, Outcome};
 
-use crate::error::require;
-use crate::optimize::{Settings, suggestion};
+use crate::error::{require, suggestion};
+use crate::options::Settings;
 use crate::platform::{self, Instant};
+use crate::precision::Precision;
 use crate::runtime::Cores;
 use crate::{Device, Error, Result};
 use batch::Resident;
@@ -317,7 +318,7 @@ pub struct Report<'a> {
     /// The selector of the device that did most of it.
     pub device: &'a str,
     /// What it computed its results in.
-    pub precision: crate::optimize::Precision,
+    pub precision: Precision,
     /// How long it took.
     pub seconds: f64,
 }

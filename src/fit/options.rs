@@ -2,7 +2,7 @@
 
 use zekit_kernels::fit::Loss;
 
-use crate::optimize::{OptionInfo, OptionKind};
+use crate::options::{OptionInfo, OptionKind};
 
 /// What [`Fit::set`](super::Fit::set) takes.
 pub const OPTIONS: &[OptionInfo] = &[

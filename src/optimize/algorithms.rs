@@ -4,10 +4,11 @@ use zekit_kernels::optimize::{De, Firefly, Parameters, Pso};
 use zekit_strategies::cma::{Covariance, Restarts};
 use zekit_strategies::{Auto, AutoOptions, Cma, CmaOptions, LShade, LShadeOptions};
 
-use super::options::{self, OptionInfo, OptionKind, Settings};
+use super::options;
 use super::problem::Model;
 use super::search::{Breed, Method, Recipe, Survival};
-use crate::error::require;
+use crate::error::{require, suggestion};
+use crate::options::{OptionInfo, OptionKind, Settings};
 use crate::{Error, Result};
 use zekit_kernels::optimize::nsga::Variation;
 
@@ -288,7 +289,7 @@ impl Algorithm {
     /// The algorithm called `name`.
     pub fn named(name: &str) -> Result<&'static Self> {
         ALGORITHMS.iter().find(|algorithm| algorithm.name == name).ok_or_else(|| {
-            let hint = options::suggestion(name, ALGORITHMS.iter().map(|algorithm| algorithm.name));
+            let hint = suggestion(name, ALGORITHMS.iter().map(|algorithm| algorithm.name));
             Error::InvalidArgument(format!("there is no algorithm `{name}`{hint}"))
         })
     }

@@ -8,8 +8,6 @@ use super::algorithms::Kind;
 use super::budget::Limits;
 use super::evaluate::Layout;
 use super::job::Job;
-use super::options::Settings;
-use super::precision::with_float;
 use super::problem::{Callback, Model};
 use super::run::Run;
 use super::schedule::{HostSchedule, KernelSchedule};
@@ -17,6 +15,8 @@ use super::search::{self, Breed, Moves, trace_kernels};
 use super::track::Track;
 use super::{Algorithm, Precision, Tuning};
 use crate::error::require;
+use crate::options::Settings;
+use crate::precision::with_float;
 use crate::runtime::{self, Properties};
 use crate::{Device, Error, Result};
 

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use zekit_strategies::{Allowance, Score};
 
-use super::options::{MAX_GENERATIONS, Settings};
+use super::options::MAX_GENERATIONS;
 use super::problem::Model;
+use crate::options::Settings;
 use crate::platform::Instant;
 
 const DEFAULT_GENERATIONS: u64 = 1000;

@@ -2,8 +2,8 @@
 //! (2005), as formulas over one variable `x`.
 
 use super::Problem;
-use super::options::suggestion;
 use crate::error::require;
+use crate::error::suggestion;
 use crate::{Error, Result};
 
 /// A problem that [`Problem::builtin`] knows.

@@ -4,8 +4,8 @@
 use zekit_checkpoint::Archive;
 
 use super::Precision;
-use super::precision::with_float;
 use super::problem::{Codec, Model};
+use crate::precision::with_float;
 use crate::{Result, platform};
 
 /// What a track has been sent, as rows of values.

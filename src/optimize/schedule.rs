@@ -9,7 +9,7 @@ use zekit_kernels::optimize::{Generation, NEIGHBOURS, Objective, Shape, Stages, 
 use super::Precision;
 use super::job::Job;
 use crate::error::require;
-use crate::runtime::{Cores, Format, Properties};
+use crate::runtime::{Cores, Properties};
 use crate::{Error, Result};
 
 /// Overrides the schedule, for tests and measurements.
@@ -170,9 +170,8 @@ impl KernelSchedule {
     const MAX_PRIVATE_BYTES: u32 = 16 << 10;
 
     pub fn choose(device: &Properties, job: Job<'_>) -> Result<Self> {
-        // A team meets inside the loop over neighbours, which may have no turn. In OpenCL C that is
-        // a barrier under a condition, which some drivers miscompile.
-        let works_alone = neighbours(job) > 0.0 && device.formats.contains(&Format::OpenClC);
+        // A team meets inside the loop over neighbours, which may have no turn.
+        let works_alone = neighbours(job) > 0.0 && device.has_fragile_barriers;
         let widest = if works_alone { 1 } else { device.sub_group_size };
         let allowed = || {
             let forced = job.tuning.team.map(|team| team.min(widest));

@@ -6,11 +6,12 @@ use std::sync::atomic::AtomicBool;
 use zekit_checkpoint::{Archive, Damage};
 
 use super::binding::{Binding, Design, Terms};
-use super::options::{MAX_POPULATION, Settings};
+use super::options::{MAX_POPULATION, require_suited};
 use super::problem::{Callback, Model};
 use super::run::Run;
 use super::{Algorithm, Precision, Problem, Stop, Tuning};
 use crate::error::require;
+use crate::options::Settings;
 use crate::platform::Instant;
 use crate::{Device, Error, Result};
 
@@ -118,7 +119,7 @@ impl Holding {
     pub fn change(&mut self, change: impl FnOnce(&mut Settings) -> Result<()>) -> Result<()> {
         let mut settings = self.setup.settings.clone();
         change(&mut settings)?;
-        settings.suit(self.setup.model.objectives())?;
+        require_suited(&settings, self.setup.model.objectives())?;
         match self.begun() {
             Some(run) => {
                 if let Some(name) = self.setup.conflict(&settings, shape(&run.binding)) {
@@ -192,7 +193,7 @@ impl Holding {
         let mut options = String::new();
         archive.text("options", &mut options)?;
         let saved = self.setup.with(Settings::parse(self.setup.algorithm.options(), &options)?);
-        saved.settings.suit(saved.model.objectives())?;
+        require_suited(&saved.settings, saved.model.objectives())?;
         let mut holding = Self::new(saved.with(self.setup.settings.over(&saved.settings)));
         holding.first_id = self.first_id + self.run.as_ref().map_or(0, Run::issued);
         if !archive.contains("population") {

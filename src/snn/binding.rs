@@ -11,7 +11,7 @@ use super::evaluate::Scene;
 use super::model::{Id, Model, Table, spread};
 use super::plan::{Array, Home, Plan, Sizes, Watched};
 use super::store::Store;
-use crate::optimize::Precision;
+use crate::precision::Precision;
 use crate::{Device, Result, platform};
 
 pub struct Binding {

@@ -9,7 +9,8 @@ use super::model::{Block, Extent, Field, GLOBAL, Id, Kind, Role, Table};
 use super::network::MAX_STEPS;
 use super::sources::Source;
 use super::{Network, OPTIONS};
-use crate::optimize::{Precision, Settings};
+use crate::options::Settings;
+use crate::precision::Precision;
 use crate::{Error, Result, platform};
 
 const KIND: &str = "network";

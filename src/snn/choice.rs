@@ -5,7 +5,7 @@
 use zekit_kernels::snn::Layout;
 
 use crate::Device;
-use crate::optimize::Precision;
+use crate::precision::Precision;
 use crate::runtime::{self, COMPILE_SECONDS, Properties};
 use crate::workspace::Cost;
 

@@ -10,8 +10,9 @@ use super::records::Records;
 use super::wiring::Wirer;
 use super::{NeuronModel, OPTIONS, Rule, SynapseModel, Tuning, engine};
 use crate::error::require;
-use crate::optimize::{Precision, Settings, with_float};
+use crate::options::Settings;
 use crate::platform::{self, Instant};
+use crate::precision::{Precision, with_float};
 use crate::runtime::{Cores, Properties};
 use crate::{Device, Error, Result};
 

@@ -1,6 +1,6 @@
 //! A network's options.
 
-use crate::optimize::{OptionInfo, OptionKind};
+use crate::options::{OptionInfo, OptionKind};
 
 /// What [`Network::set_option`](super::Network::set_option) takes.
 pub const OPTIONS: &[OptionInfo] = &[

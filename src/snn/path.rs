@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use super::model::{GLOBAL, Model, Part};
-use crate::error::require;
-use crate::optimize::suggestion;
+use crate::error::{require, suggestion};
 use crate::{Error, Result};
 
 /// A text without the brackets at its end, and what is in them.

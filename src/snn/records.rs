@@ -6,8 +6,7 @@ use super::Network;
 use super::binding::Binding;
 use super::model::{Field, GLOBAL, Id, Kind, Model, Part, Role};
 use super::plan::{Array, Watched};
-use crate::error::require;
-use crate::optimize::suggestion;
+use crate::error::{require, suggestion};
 use crate::{Error, Result, platform};
 
 const SPIKES: &str = "spikes";

@@ -8,7 +8,7 @@ use zekit_compiler::number::Real;
 use super::engine::Engine;
 use super::model::Table;
 use super::plan::{Array, Home};
-use crate::optimize::{Precision, with_float};
+use crate::precision::{Precision, with_float};
 use crate::{Result, platform};
 
 /// About the most numbers that are moved at once, unless a row has more.

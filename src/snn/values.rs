@@ -13,7 +13,7 @@ use super::model::{
 };
 use super::plan::limits;
 use crate::error::require;
-use crate::optimize::Precision;
+use crate::precision::Precision;
 use crate::{Error, Result, platform};
 
 /// What a path can set.

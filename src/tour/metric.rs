@@ -3,7 +3,7 @@
 use zekit_compiler::math::Function::{self, Acos, Asin, Cos, Hypot, Sin};
 use zekit_kernels::tour::Norm;
 
-use crate::optimize::suggestion;
+use crate::error::suggestion;
 use crate::{Error, Result};
 
 /// The Earth's mean radius in kilometres, and TSPLIB's.

@@ -27,7 +27,8 @@ pub use options::options;
 
 use crate::error::require;
 use crate::optimize::control::{Control, IDLE, Observer};
-use crate::optimize::{Progress, Settings, Stop};
+use crate::optimize::{Progress, Stop};
+use crate::options::Settings;
 use crate::platform::lock;
 use crate::{Device, Error, Result};
 use run::Run;

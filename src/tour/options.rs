@@ -3,7 +3,8 @@
 use zekit_kernels::tour::MAX_CANDIDATES;
 
 use super::MAX_CITIES;
-use crate::optimize::{COMMON, MAX_GENERATIONS, OptionInfo, OptionKind};
+use crate::optimize::{COMMON, MAX_GENERATIONS};
+use crate::options::{MAX_WHOLE, OptionInfo, OptionKind};
 
 /// Those that may change during a run.
 pub(super) const BUDGETS: [&str; 6] =
@@ -26,7 +27,7 @@ const OWN: &[OptionInfo] = &[
         name: "evaluations",
         description: "Never build more tours than this. Only whole generations are begun.",
         default: "none",
-        kind: OptionKind::Whole(1, 1 << 53),
+        kind: OptionKind::Whole(1, MAX_WHOLE),
     },
     OptionInfo {
         name: "alpha",

@@ -94,6 +94,8 @@ pub struct Routine {
     pub terms: Terms<Input>,
     /// New values of its own.
     pub stores: Vec<(Column, Term)>,
+    /// The places among those that must not be NaN, each with its fault's code.
+    pub checks: Vec<(usize, u32)>,
     /// What a synapse gives its neurons.
     pub additions: Vec<Addition>,
     /// The column of `words` that gets the step, as that of the synapse's last event.

@@ -84,6 +84,13 @@ impl<'a, T: Float> Network<'a, T> {
         trace::when(!holds, || _ = self.sums.atomic_max(FAULT, code.into()));
     }
 
+    /// Makes a routine's checks of what it has `stored`.
+    pub fn check(self, routine: &Routine, stored: &[Val<T>]) {
+        for &(place, code) in &routine.checks {
+            self.fail_unless(!stored[place].is_nan(), code);
+        }
+    }
+
     /// Where a neuron's sum for this step starts.
     pub fn sum(self, channel: Channel, copy: Val<u32>, neuron: Val<u32>) -> Val<u32> {
         let row = (self.place & 1) * self.layout.copies + copy;
@@ -130,5 +137,6 @@ impl<'a, T: Float> Network<'a, T> {
         for (&(column, _), &value) in routine.stores.iter().zip(stored) {
             self.reals.store(subject.own(column), value);
         }
+        self.check(routine, stored);
     }
 }

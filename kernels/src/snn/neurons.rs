@@ -237,6 +237,7 @@ impl<'a, T: Float> Neuron<'a, T> {
 
     fn run(&self, network: Network<T>, routine: &Routine) {
         let values = routine.terms.trace(&routine.outputs(), |input| self.read(network, input));
+        network.check(routine, &values);
         for (&(column, _), value) in routine.stores.iter().zip(values) {
             match self.variable(column) {
                 Some(variable) => variable.set(value),

@@ -113,6 +113,7 @@ impl Gpu {
             f16: (major, minor) >= (5, 3),
             atomics_64: true,
             has_forward_progress: true,
+            has_fragile_barriers: false,
             formats: vec![Format::Ptx],
             spirv_version: None,
         };

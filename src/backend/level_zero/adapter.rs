@@ -209,6 +209,7 @@ impl Answers {
             f16: module.flags & ze::ZE_DEVICE_MODULE_FLAG_FP16 != 0,
             atomics_64: module.flags & ze::ZE_DEVICE_MODULE_FLAG_INT64_ATOMICS != 0,
             has_forward_progress: false,
+            has_fragile_barriers: false,
             cache: 0,
             formats: [Format::Spirv]
                 .into_iter()

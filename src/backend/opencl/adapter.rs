@@ -191,6 +191,8 @@ impl Questions {
             f16: has("cl_khr_fp16"),
             atomics_64: has("cl_khr_int64_base_atomics"),
             has_forward_progress: false,
+            // PoCL has written outside a buffer for such a loop.
+            has_fragile_barriers: true,
             cache: 0,
             formats: spirv_version
                 .map(|_| Format::Spirv)

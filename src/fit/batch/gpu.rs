@@ -10,7 +10,7 @@ use zekit_kernels::fit::sets::{self, Layout, Stage, Words};
 use super::{converted, evaluation_cost, search_stage, shape, shared};
 use crate::fit::job::Job;
 use crate::fit::sample::{self, ATTEMPT_LIMIT, ATTEMPT_TOLERANCE};
-use crate::optimize::{Precision, with_float};
+use crate::precision::{Precision, with_float};
 use crate::runtime::{Argument, Buffer, Grid, Kernel, Placement, Queue, UNTIL_DONE};
 use crate::{Device, Result, platform};
 

@@ -14,7 +14,7 @@ pub(super) use gpu::{Resident, kernels};
 use super::job::Job;
 use super::sample::{self, ATTEMPT_LIMIT};
 use super::single::Single;
-use crate::optimize::{Precision, with_float};
+use crate::precision::{Precision, with_float};
 use crate::runtime::{self, COMPILE_SECONDS};
 use crate::workspace::Cost;
 use crate::{Device, Error, Result, platform};

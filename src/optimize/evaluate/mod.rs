@@ -13,11 +13,11 @@ pub(super) use gpu::Layout;
 pub(super) use results::Results;
 
 use super::budget::Clock;
-use super::precision::with_float;
 use super::problem::{Callback, Model, Origin};
 use super::{Precision, Problem};
 use crate::error::require;
 use crate::platform::{self, Instant};
+use crate::precision::with_float;
 use crate::runtime::Buffer;
 use crate::{Device, Result};
 use callbacks::{Relay, Request};

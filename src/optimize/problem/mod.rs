@@ -17,8 +17,8 @@ pub(super) use codec::Codec;
 pub(super) use model::{Model, Origin};
 pub use variable::Variable;
 
-use super::options::suggestion;
 use crate::error::require;
+use crate::error::suggestion;
 use crate::pareto::MAX_OBJECTIVES;
 use crate::{Error, Result, platform};
 

@@ -14,10 +14,10 @@ use super::state::State;
 use super::{Arrivals, Fused, Method, Round, Search, Slice, places, rule};
 use crate::optimize::evaluate::Results;
 use crate::optimize::job::Job;
-use crate::optimize::precision::with_float;
 use crate::optimize::problem::{Callback, Codec};
 use crate::optimize::schedule::KernelSchedule;
 use crate::platform::{self, Instant};
+use crate::precision::with_float;
 use crate::runtime::{self, Buffer, Placement, Properties, Recording};
 use crate::{Device, Result};
 

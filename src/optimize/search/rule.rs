@@ -8,7 +8,7 @@ use zekit_strategies::Score;
 use super::{Moves, Round, Search, host, kernels};
 use crate::optimize::Precision;
 use crate::optimize::job::Job;
-use crate::optimize::precision::with_float;
+use crate::precision::with_float;
 use crate::{Device, Error, Result};
 
 /// A [`Rule`] as a value.

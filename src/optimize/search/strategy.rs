@@ -10,9 +10,9 @@ use zekit_strategies::{Allowance, Outcomes, Polish, Space, Strategy};
 use super::{Arrivals, Round, Search};
 use crate::optimize::Precision;
 use crate::optimize::evaluate::Results;
-use crate::optimize::options::Settings;
-use crate::optimize::precision::with_float;
 use crate::optimize::problem::{Codec, Model};
+use crate::options::Settings;
+use crate::precision::with_float;
 use crate::{Device, Error, Result, platform};
 
 /// How to make a strategy from an algorithm's options.

@@ -10,7 +10,7 @@ use zekit_kernels::snn::Layout;
 
 use super::Tuning;
 use super::plan::{Array, Plan};
-use crate::optimize::{Precision, with_float};
+use crate::precision::{Precision, with_float};
 use crate::{Device, Result};
 
 /// A network's `reals` and `words`, which start as zeros, and the means to advance them.

@@ -1,6 +1,7 @@
 //! The models that have a name. They are texts like any other.
 
 use super::{NeuronModel, SynapseModel};
+use crate::error::suggestion;
 
 /// The values that a model starts with.
 pub type Defaults = &'static [(&'static str, f64)];
@@ -123,7 +124,7 @@ pub fn named<M: Copy>(
     }
     let found = models.iter().find(|model| model.0 == name).map(|model| Some((model.1, model.2)));
     found.ok_or_else(|| {
-        let hint = crate::optimize::suggestion(name, models.iter().map(|model| model.0));
+        let hint = suggestion(name, models.iter().map(|model| model.0));
         crate::Error::InvalidArgument(format!("there is no model `{name:.64}`{hint}"))
     })
 }

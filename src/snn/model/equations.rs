@@ -6,7 +6,7 @@ use zekit_compiler::formula::scalar::{refusal, without_comments};
 use zekit_compiler::formula::{FormulaError, check_name, limits};
 
 use super::Values;
-use crate::optimize::suggestion;
+use crate::error::suggestion;
 
 /// The most equations in a text.
 pub const MAX_LINES: usize = 1000;

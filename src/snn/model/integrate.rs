@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use zekit_compiler::terms::{Term, Terms};
 
-use super::scope::Derivative;
+use super::reader::Derivative;
 use super::{BY_ELEMENT, BY_STEP, Model, Symbol, VARYING};
+use crate::error::suggestion;
 use crate::{Error, Result};
 
 /// An exact step is doubled this often from a short one, for which a series is enough.
@@ -37,7 +38,7 @@ impl Method {
         ];
         let found = methods.iter().find(|it| it.0 == name || name.is_empty()).map(|it| it.1);
         found.ok_or_else(|| {
-            let hint = crate::optimize::suggestion(name, methods.map(|it| it.0));
+            let hint = suggestion(name, methods.map(|it| it.0));
             Error::InvalidArgument(format!("there is no method `{name:.64}`{hint}"))
         })
     }

@@ -4,14 +4,14 @@ mod builtin;
 mod equations;
 mod integrate;
 mod neurons;
-mod scope;
+mod reader;
 mod synapses;
 mod units;
 
 use std::ops::Range as Span;
 
 pub use neurons::{Dynamics, NeuronModel};
-pub use scope::{FORMULA_PURPOSES, formula};
+pub use reader::{FORMULA_PURPOSES, formula};
 pub use synapses::{Projection, SynapseModel};
 pub use units::mentions_unit;
 use zekit_compiler::formula::check_name;
@@ -19,8 +19,7 @@ use zekit_compiler::terms::{Range, Term, Terms};
 use zekit_kernels::snn::{Draw, Side};
 
 use super::sources::Source;
-use crate::error::require;
-use crate::optimize::suggestion;
+use crate::error::{require, suggestion};
 use crate::{Error, Result, platform};
 
 /// The most populations and projections, together.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use zekit_compiler::terms::{Term, Terms};
 
 use super::integrate::{Method, System};
-use super::scope::{Derivative, Reader};
+use super::reader::{Derivative, Reader};
 use super::{Block, Id, Kind, Model, Role, SPIKE_COUNT, Statements, Symbol, Values, builtin};
 use crate::{Error, Result};
 

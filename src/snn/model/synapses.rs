@@ -3,7 +3,7 @@
 use zekit_compiler::math::Function;
 use zekit_compiler::terms::{Term, Terms};
 
-use super::scope::{Derivative, Reader};
+use super::reader::{Derivative, Reader};
 use super::{Block, GLOBAL, Id, Kind, Model, Part, Role, Statements, Symbol, builtin};
 use crate::snn::wiring::Wiring;
 use crate::{Error, Result};

@@ -17,7 +17,7 @@ pub use scales::{Scales, Sizes, limits};
 
 use super::model::{Dynamics, Id, Kind, Model, Projection, Role};
 use super::wiring::Adjacency;
-use crate::optimize::Precision;
+use crate::precision::Precision;
 use crate::{Error, Result};
 
 /// Rows start on a multiple of this, so that a vector or a team never straddles two.

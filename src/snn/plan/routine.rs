@@ -9,7 +9,7 @@ use super::{Array, Planner, padded};
 use crate::Result;
 use crate::error::require;
 use crate::snn::evaluate::{Axis, Evaluator};
-use crate::snn::model::{BY_COPY, BY_ELEMENT, BY_STEP, Id, Symbol, VARYING};
+use crate::snn::model::{BY_COPY, BY_ELEMENT, BY_STEP, Id, Kind, Symbol, VARYING};
 
 /// Terms that the host computes, and that all differ in the same way.
 pub struct Coefficients {
@@ -60,12 +60,26 @@ impl Planner<'_> {
         let roots = own.import(&rest, &roots, |_| false, input);
         let mut stored = own.fuse(&roots);
         let amounts = stored.split_off(stores.len());
+        let checks = self.checks(stores);
         let stores =
             stores.iter().zip(stored).map(|(store, value)| (self.home(store.0), value)).collect();
         Ok((
-            Routine { terms: own, stores, additions: Vec::new(), stamp: self.times(block) },
+            Routine { terms: own, stores, checks, additions: Vec::new(), stamp: self.times(block) },
             amounts,
         ))
+    }
+
+    /// A NaN fails every comparison, and so would silence a neuron unseen. What is integrated changes
+    /// at every step, and is checked only when it is tidied.
+    fn checks(&mut self, stores: &[(Id, Term)]) -> Vec<(usize, u32)> {
+        let model = self.model;
+        let is_checked = |id: Id| match &model.blocks[id.block].kind {
+            Kind::Neurons(it) => id != it.wait && it.derivatives.iter().all(|it| it.id != id),
+            _ => true,
+        };
+        let checked = stores.iter().enumerate().filter(|(_, store)| is_checked(store.0));
+        let message = |id| format!("a statement has made {} NaN", model.path(id));
+        checked.map(|(place, store)| (place, self.fault(message(store.0)))).collect()
     }
 
     /// Where a projection keeps the step of each synapse's last event, if anything decays.

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use zekit_compiler::terms::{Range, Term, Terms};
 use zekit_kernels::snn::Side;
 
-use crate::optimize::Precision;
+use crate::precision::Precision;
 use crate::snn::model::{BY_COPY, BY_STEP, Id, Model, Symbol, VARYING};
 use crate::{Error, Result, platform};
 

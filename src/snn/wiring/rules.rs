@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Adjacency, MAX_SYNAPSES, Wiring, sort_by_counting};
-use crate::error::require;
+use crate::error::{require, suggestion};
 use crate::runtime::Cores;
 use crate::snn::stream::{Stream, Trials, WIRING};
 use crate::{Error, Result, platform};
@@ -43,7 +43,7 @@ impl Rule<'_> {
             "in_degree" => Ok(Self::InDegree(degree()?, autapses)),
             "out_degree" => Ok(Self::OutDegree(degree()?, autapses)),
             _ => {
-                let hint = crate::optimize::suggestion(
+                let hint = suggestion(
                     name,
                     ["one_to_one", "all_to_all", "probability", "in_degree", "out_degree"],
                 );

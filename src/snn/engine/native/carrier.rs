@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fearless_simd::Simd;
-use zekit_compiler::simd::prefetch;
+use zekit_compiler::simd::{baseline, prefetch};
 use zekit_compiler::terms::Map;
 use zekit_compiler::trace::Float;
 use zekit_kernels::snn::{Column, Delays, Input, Pathway, Side};
@@ -111,7 +111,7 @@ impl<T: Float> Carrier<T> {
         self.flights.resize_with((longest as usize + 1).next_power_of_two(), Vec::new);
         self.flights.iter_mut().for_each(Vec::clear);
         for age in 1..=longest.min(view.step) {
-            self.find(zekit_kernels::primitives::baseline(), view, pathway, &wires.adjacency, age);
+            self.find(baseline(), view, pathway, &wires.adjacency, age);
             for &run in &self.runs {
                 let past = wires.adjacency.delays[run.entries()]
                     .partition_point(|&delay| u32::from(delay) < age);
@@ -323,5 +323,5 @@ fn fire<T: Float>(
         });
         inboxes[addition.channel.number].add(ends[addition.side as usize], checked);
     }
-    fault
+    fault.max(std::mem::take(&mut runner.fault))
 }

@@ -61,6 +61,9 @@ pub struct Runner<T> {
     inputs: Vec<Input>,
     first_slot: usize,
     stores: Vec<Column>,
+    checks: Vec<(usize, u32)>,
+    /// The greatest code of a check that has failed, or 0.
+    pub fault: u32,
     stamp: Option<Column>,
     /// Room for each of those inputs and outputs.
     columns: Aligned<T>,
@@ -87,6 +90,8 @@ impl<T: Float> Runner<T> {
             inputs: inputs.to_vec(),
             first_slot: uniforms.len(),
             stores: routine.stores.iter().map(|store| store.0).collect(),
+            checks: routine.checks.clone(),
+            fault: 0,
             stamp: routine.stamp,
             columns: Aligned::zeros((inputs.len() + outputs) * ROOM)?,
             draws: Draws::new(program.level),
@@ -145,6 +150,10 @@ impl<T: Float> Runner<T> {
         // SAFETY: every column is bound to whole chunks, of this thread's neurons or of their padding.
         // Two columns are the same or do not overlap.
         unsafe { self.mapper.run(neurons.len()) };
+        for &(place, code) in &self.checks {
+            let values = &view.row(self.stores[place])[neurons.clone()];
+            self.fault = self.fault.max(fault_if_nan(values.iter().map(Cell::get), code));
+        }
     }
 
     /// Runs on up to a block of subjects, of which no two are the same. Gives each addition's amounts.
@@ -168,6 +177,10 @@ impl<T: Float> Runner<T> {
                 row[element as usize].set(value);
             }
         }
+        for &(place, code) in &self.checks {
+            let values = &stored[place][..elements.len()];
+            self.fault = self.fault.max(fault_if_nan(values.iter().copied(), code));
+        }
         if let Some(column) = self.stamp {
             let times = view.counters(column);
             for &element in elements {
@@ -176,6 +189,12 @@ impl<T: Float> Runner<T> {
         }
         added
     }
+}
+
+/// It does not stop early, so that it vectorises.
+#[inline(always)]
+fn fault_if_nan<T: Float>(values: impl Iterator<Item = T>, code: u32) -> u32 {
+    if values.fold(false, |found, value| found | value.is_nan()) { code } else { 0 }
 }
 
 #[inline(always)]

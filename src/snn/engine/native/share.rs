@@ -8,8 +8,8 @@ use fearless_simd::Simd;
 use zekit_compiler::simd::Level;
 use zekit_compiler::terms::Map;
 use zekit_compiler::trace::Float;
+use zekit_compiler::with_simd;
 use zekit_kernels::snn::{Layout, Neurons, Population, TIDY_STEPS, tidy};
-use zekit_kernels::with_simd;
 
 use super::bits;
 use super::carrier::Carrier;
@@ -118,7 +118,9 @@ impl<T: Float> Share<T> {
 
     /// The greatest code of a fault since the last call, or 0.
     pub fn take_fault(&mut self) -> u32 {
-        std::mem::take(&mut self.fault)
+        let runners = self.groups.iter_mut().flat_map(|it| [&mut it.update, &mut it.reset]);
+        let faults = runners.map(|runner| std::mem::take(&mut runner.fault));
+        faults.fold(std::mem::take(&mut self.fault), u32::max)
     }
 
     /// Does some rounds of a slice. Each ends the step before it, and begins its own.

@@ -16,10 +16,10 @@ pub enum Precision {
 }
 
 impl Precision {
-    pub(super) const ALL: [Self; 2] = [Self::F32, Self::F64];
+    pub(crate) const ALL: [Self; 2] = [Self::F32, Self::F64];
 
     #[inline(always)]
-    pub(super) fn of<T: Float>() -> Self {
+    pub(crate) fn of<T: Float>() -> Self {
         if T::IS_DOUBLE { Self::F64 } else { Self::F32 }
     }
 
@@ -39,7 +39,7 @@ impl Precision {
     }
 
     /// The distance from 1 to the next number.
-    pub(super) fn epsilon(self) -> f64 {
+    pub(crate) fn epsilon(self) -> f64 {
         match self {
             Self::F32 => f32::EPSILON.into(),
             Self::F64 => f64::EPSILON,
@@ -47,12 +47,12 @@ impl Precision {
     }
 
     /// It has every whole number up to this.
-    pub(super) fn max_whole(self) -> f64 {
+    pub(crate) fn max_whole(self) -> f64 {
         2.0 / self.epsilon()
     }
 
     /// The greatest number of this precision that is not above `value`.
-    pub(super) fn round_down(self, value: f64) -> f64 {
+    pub(crate) fn round_down(self, value: f64) -> f64 {
         match self.round(value) {
             rounded if rounded > value => (rounded as f32).next_down().into(),
             rounded => rounded,
@@ -69,7 +69,7 @@ impl Precision {
 
     /// The widest interval of this precision inside `[lower, upper]`, or what is wrong with it. A
     /// single number becomes the nearest.
-    pub(super) fn narrow(self, lower: f64, upper: f64) -> Result<[f64; 2], &'static str> {
+    pub(crate) fn narrow(self, lower: f64, upper: f64) -> Result<[f64; 2], &'static str> {
         if !self.round(self.round(upper) - self.round(lower)).is_finite() {
             return Err("are too large");
         }
@@ -95,11 +95,11 @@ impl FromStr for Precision {
 macro_rules! with_float {
     ($precision:expr, $T:ident => $body:expr) => {
         match $precision {
-            $crate::optimize::Precision::F32 => {
+            $crate::Precision::F32 => {
                 type $T = f32;
                 $body
             }
-            $crate::optimize::Precision::F64 => {
+            $crate::Precision::F64 => {
                 type $T = f64;
                 $body
             }

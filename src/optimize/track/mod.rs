@@ -1,18 +1,20 @@
 //! One search, its evaluator, and the best point that they have found.
 
+mod checkpoint;
+mod fused;
+mod migrants;
+
 use std::sync::Arc;
 
-use zekit_checkpoint::Archive;
-use zekit_kernels::optimize::TRAIL;
 use zekit_strategies::Score;
 
 use super::budget::{Clock, Limits};
 use super::evaluate::{Evaluator, Points, Results};
 use super::front::{Frontier, SharedCollector};
 use super::history::History;
-use super::migration::{self, Migrants};
+use super::migration::Migrants;
 use super::problem::Model;
-use super::search::{Arrivals, Moves, Round, Search, Slice};
+use super::search::{Moves, Round, Search};
 use super::{Precision, Stop};
 use crate::{Device, Result, platform};
 
@@ -31,19 +33,6 @@ impl Found {
             (platform::zeros(model.dimensions())?, platform::zeros(model.constraints())?);
         Ok(Self { x, constraints, score: Score::FAILED, precision })
     }
-
-    pub fn exchange(&mut self, archive: &mut Archive) -> Result<()> {
-        archive.array("x", &mut self.x)?;
-        archive.array("constraints", &mut self.constraints)?;
-        exchange_score(archive, "score", &mut self.score)
-    }
-}
-
-fn exchange_score(archive: &mut Archive, name: &str, score: &mut Score) -> Result<()> {
-    let mut pair = [score.value, score.violation];
-    archive.array(name, &mut pair)?;
-    *score = Score { value: pair[0], violation: pair[1] };
-    Ok(archive.require(name, pair[0].is_nan() == pair[1].is_nan())?)
 }
 
 /// What a track is told for one step.
@@ -200,17 +189,6 @@ impl Track {
         }
     }
 
-    /// Whether the open batch is one of migrants, or the next one will be.
-    fn are_migrants_next(&self) -> bool {
-        let is_between = || {
-            self.rounds > 0
-                && !self.is_open()
-                && self.trail.is_empty()
-                && self.search.is_between(self.rounds)
-        };
-        self.migrants.are_arriving() || (self.migrants.are_waiting() && is_between())
-    }
-
     /// Opens a batch unless one is open, and returns how many of its rows the budget covers.
     fn open(&mut self, Orders { limits, moves, .. }: &Orders<'_>) -> Result<usize> {
         if !self.is_open() {
@@ -238,45 +216,6 @@ impl Track {
         }
         platform::resize(&mut self.points, count * self.model.dimensions(), 0.0)?;
         self.search.fetch(0, &mut self.points)
-    }
-
-    /// Makes the arriving migrants the batch's points, and returns their coordinates.
-    fn fetch_migrants(&mut self) -> Result<Vec<f64>> {
-        self.migrants.batch(&self.model, self.best.precision, &mut self.points)
-    }
-
-    /// Offers the evaluated migrants to the search. They count as no round.
-    fn admit(&mut self) -> Result<()> {
-        let coordinates = &self.fetch_migrants()?;
-        let arrivals = Arrivals { coordinates, results: &self.results, record: self.best_row };
-        self.search.admit(self.round, arrivals)?;
-        self.migrants.dismiss();
-        // A batch that stays on the device has none here.
-        self.points.clear();
-        Ok(())
-    }
-
-    /// Rows of up to `most` points for other searches.
-    pub fn emigrants(&mut self, most: usize) -> Result<Vec<f64>> {
-        self.read_best()?;
-        let (dimensions, mut rows) = (self.model.dimensions(), Vec::new());
-        if self.best.score.has_failed() || most == 0 {
-            return Ok(rows);
-        }
-        if let Some(frontier) = &self.frontier {
-            let all = platform::lock(&frontier.collector).front()?.x;
-            for place in migration::spread(all.len() / dimensions, most, self.rounds) {
-                platform::append(&mut rows, &all[place * dimensions..][..dimensions])?;
-            }
-            return Ok(rows);
-        }
-        let elite =
-            if self.rounds > 0 { self.search.elite(self.rounds, most)? } else { Vec::new() };
-        let others = elite.chunks(dimensions).filter(|point| *point != self.best.x);
-        for point in std::iter::once(&self.best.x[..]).chain(others).take(most) {
-            platform::append(&mut rows, point)?;
-        }
-        Ok(rows)
     }
 
     /// Takes note of new results, and ends the round if they complete its batch.
@@ -359,57 +298,6 @@ impl Track {
         }
     }
 
-    fn advance_fused(&mut self, orders: &mut Orders<'_>, clock: &Clock<'_>) -> Result<()> {
-        let (limits, size) = (orders.limits, u64::from(self.population.expect("a rule has one")));
-        let affordable =
-            (limits.evaluations.saturating_sub(self.finished) / size).clamp(1, (TRAIL - 2).into());
-        // No stall can come sooner than this, so none is overrun.
-        let patience = limits.stall.map_or(u32::MAX, |stall| stall - (self.rounds - self.anchor.1));
-        // A front is compared after every round.
-        let patience = if self.frontier.is_some() && limits.stall.is_some() { 1 } else { patience };
-        let most =
-            (affordable as u32).min(limits.rounds.min(orders.pause) - self.rounds).min(patience);
-        // Migrants wait only for the round that is under way.
-        let most = if self.migrants.are_waiting() { 1 } else { most };
-        // A first population always finishes, but what follows it is on the clock.
-        let most = if self.rounds == 0 && limits.seconds.is_finite() { 1 } else { most };
-        let round = Round { number: self.rounds, moves: orders.moves, ..Round::default() };
-        let fused = self.search.fused().expect("the caller asked");
-        fused.advance(
-            Slice { round, most, target: limits.target, clock: *clock },
-            &mut self.trail,
-        )?;
-        for place in 0..self.trail.len() {
-            self.rounds += 1;
-            self.end_batch(size, self.trail[place], orders);
-        }
-        Ok(())
-    }
-
-    /// A standing has only a point's rank, so its constraints are evaluated once more.
-    fn read_best(&mut self) -> Result<()> {
-        let Some(&score) = self.trail.last() else { return Ok(()) };
-        self.search.fused().expect("it has advanced").best(&mut self.best.x)?;
-        self.best.score = score;
-        self.read_front()?;
-        if self.model.constraints() > 0 && !score.has_failed() {
-            self.results.open(1)?;
-            let points = Points { on_host: &self.best.x, on_device: None };
-            let evaluated = self.evaluator.evaluate(
-                points,
-                &mut self.results,
-                1,
-                &Clock::unlimited(&false.into()),
-            );
-            self.best.constraints.copy_from_slice(self.results.constraints(0));
-            self.best.score = self.results.scores[0];
-            self.results.close();
-            evaluated?;
-        }
-        self.trail.clear();
-        Ok(())
-    }
-
     /// Hands out points that await a result, each with its number among the track's evaluations.
     pub fn ask(
         &mut self,
@@ -444,50 +332,5 @@ impl Track {
     pub fn awaited(&self, number: u64) -> Option<usize> {
         let row = usize::try_from(number.checked_sub(self.finished)?).ok()?;
         (self.is_open() && row < self.issued && !self.results.is_known(row)).then_some(row)
-    }
-
-    pub fn exchange(&mut self, archive: &mut Archive) -> Result<()> {
-        self.read_best()?;
-        archive.number_in("rounds", &mut self.rounds, ..u32::MAX)?;
-        archive.number_in("evaluations", &mut self.finished, ..1 << 62)?;
-        archive.within("best", |archive| self.best.exchange(archive))?;
-        exchange_score(archive, "stall_score", &mut self.anchor.0)?;
-        archive.number_in("stall_round", &mut self.anchor.1, ..=self.rounds)?;
-        let mut open = self.results.count();
-        archive.number("open", &mut open)?;
-        self.migrants.exchange(&self.model, archive)?;
-        let is_round = !self.migrants.are_arriving();
-        // A fused search has no batches, and so makes that generation again.
-        open *= usize::from(!is_round || self.search.fused().is_none());
-        if let Some(frontier) = &mut self.frontier {
-            archive.within("front", |archive| frontier.exchange(archive))?;
-        }
-        self.round.number = self.rounds;
-        if open > 0 {
-            archive.number("open_seed", &mut self.round.moves.seed)?;
-            archive.array("open_parameters", &mut self.round.moves.parameters)?;
-        }
-        let proposed = if is_round { open } else { 0 };
-        archive.within("search", |archive| self.search.exchange(archive, self.round, proposed))?;
-        if !is_round {
-            let count = self.fetch_migrants()?.len() / self.model.dimensions();
-            let is_between = self.rounds > 0 && self.search.is_between(self.rounds);
-            archive.require("open", is_between && (open == count || open == 0))?;
-        }
-        if open == 0 {
-            return Ok(());
-        }
-        if archive.is_restoring() {
-            if is_round {
-                self.fetch(open)?;
-            }
-            self.results.open(open)?;
-        }
-        archive.within("results", |archive| self.results.exchange(archive))?;
-        archive.number_in("issued", &mut self.issued, ..=open)?;
-        let mut has_best = self.best_row.is_some();
-        archive.flag("holds_best", &mut has_best)?;
-        self.best_row = self.results.leader.filter(|_| has_best);
-        Ok(())
     }
 }
