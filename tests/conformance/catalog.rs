@@ -9,17 +9,11 @@ use zekit::catalog::{self, Origin};
 use zekit::runtime::{Argument, Buffer, BuildOptions, Format, Grid, Kernel, Work};
 use zekit::{Device, Error};
 use zekit_compiler::philox::philox;
+use zekit_oracles::functions::{CATALOG, textbook};
 
 use crate::support::{Random, assert_refused};
 use crate::{devices, label, reference};
 
-const FUNCTIONS: [(&str, &str); 5] = [
-    ("fitness_eval", "sphere"),
-    ("rastrigin", "rastrigin"),
-    ("ackley", "ackley"),
-    ("rosenbrock", "rosenbrock"),
-    ("griewank", "griewank"),
-];
 /// Rows and their length: each width of team, with ragged ends.
 const SHAPES: [(u32, u32); 6] = [(1031, 1), (259, 3), (67, 30), (35, 129), (4, 1025), (5, 4099)];
 
@@ -101,32 +95,12 @@ fn assert_near(found: f32, expected: f64, scale: f64, context: &str) {
     assert!(is_near, "{context}: {found} is not {expected}");
 }
 
-/// The textbook's definition, and the size of the terms that may cancel in it.
-fn plain(function: &str, x: &[f32]) -> (f64, f64) {
-    use std::f64::consts::{E, TAU};
-    let x: Vec<f64> = x.iter().copied().map(f64::from).collect();
-    let n = x.len() as f64;
-    let squares: f64 = x.iter().map(|x| x * x).sum();
-    let waves: f64 = x.iter().map(|x| (TAU * x).cos()).sum();
-    let valley = |x: &[f64]| 100.0 * (x[1] - x[0] * x[0]).powi(2) + (1.0 - x[0]).powi(2);
-    let ripples = (1..).zip(&x).map(|(i, x)| (x / f64::from(i).sqrt()).cos());
-    match function {
-        "sphere" => (squares, 0.0),
-        "rastrigin" => (10.0 * n + squares - 10.0 * waves, 10.0 * n),
-        "ackley" => {
-            (20.0 + E - 20.0 * (-0.2 * (squares / n).sqrt()).exp() - (waves / n).exp(), 20.0)
-        }
-        "rosenbrock" => (x.windows(2).map(valley).sum(), 100.0),
-        _ => (1.0 + squares / 4000.0 - ripples.product::<f64>(), 10.0),
-    }
-}
-
 #[test]
 fn functions_match_other_libraries() {
     let file: Value =
         serde_json::from_str(include_str!("../reference/single_objective.json")).unwrap();
     for device in devices() {
-        for (name, function) in FUNCTIONS {
+        for (name, function) in CATALOG {
             let (kernel, context) = (load(&device, name), format!("{name} on {}", label(&device)));
             let cases = file["cases"].as_array().unwrap().iter();
             let cases: Vec<_> = cases.filter(|case| case["function"] == function).collect();
@@ -136,7 +110,7 @@ fn functions_match_other_libraries() {
                 let values = evaluate(&kernel, &rows.concat(), rows[0].len() as u32);
                 for (place, (row, found)) in rows.iter().zip(values).enumerate() {
                     let expected = case["f"][place].as_f64().unwrap();
-                    assert_near(found, expected, plain(function, row).1, &context);
+                    assert_near(found, expected, textbook(function, row).1, &context);
                 }
             }
         }
@@ -146,14 +120,14 @@ fn functions_match_other_libraries() {
 #[test]
 fn functions_match_plain_loops_with_the_same_bits_everywhere() {
     let devices = devices();
-    for (name, function) in FUNCTIONS {
+    for (name, function) in CATALOG {
         let (host, kernels) = (load(&reference(), name), devices.iter().map(|it| load(it, name)));
         let kernels: Vec<_> = kernels.collect();
         for (count, dimensions) in SHAPES {
             let points = numbers(1, count * dimensions);
             let values = evaluate(&host, &points, dimensions);
             for (row, &found) in points.chunks(dimensions as usize).zip(&values) {
-                let (expected, scale) = plain(function, row);
+                let (expected, scale) = textbook(function, row);
                 assert_near(found, expected, scale, &format!("{name}, {dimensions} dimensions"));
             }
             for kernel in &kernels {

@@ -4,6 +4,7 @@ use bytemuck::Pod;
 use zekit::elementwise::FormulaKernel;
 use zekit::runtime::{Argument, Buffer, Placement, UNTIL_DONE};
 use zekit::{Device, Error, Result};
+use zekit_oracles::primitives::in_fixed_order;
 
 use crate::support::{Random, assert_refused};
 use crate::{devices, label, reference};
@@ -98,22 +99,6 @@ fn everywhere(parameters: &str, text: &str, mut test: impl FnMut(&FormulaKernel)
 fn floats(seed: u64, length: usize) -> Vec<f32> {
     let mut random = Random(seed);
     (0..length).map(|_| random.within(2.0) as f32).collect()
-}
-
-/// The documented order, written out plainly.
-fn in_fixed_order<T: Copy>(terms: &[T], combine: fn(T, T) -> T) -> Option<T> {
-    if terms.len() > 1024 {
-        let blocks = terms.chunks(1024).filter_map(|block| in_fixed_order(block, combine));
-        return in_fixed_order(&blocks.collect::<Vec<_>>(), combine);
-    }
-    let partial = |first| terms.iter().copied().skip(first).step_by(32).reduce(combine);
-    let mut partials: Vec<_> = (0..32).map(partial).collect();
-    for half in [16, 8, 4, 2, 1] {
-        let pair =
-            |at: usize| [partials[at], partials[at + half]].into_iter().flatten().reduce(combine);
-        partials = (0..half).map(pair).collect();
-    }
-    partials[0]
 }
 
 #[test]

@@ -1,26 +1,17 @@
 //! Sorts, against the standard library's stable sort.
 
-use std::cmp::Ordering;
-
 use bytemuck::Pod;
 use zekit::primitives::sort::{Cargo, Index, Order, Schedule};
 use zekit::runtime::{Buffer, DeviceKind, Placement};
 use zekit::workspace::{Input, Output, Tuning};
 use zekit::{Device, Workspace};
 use zekit_kernels::primitives::{Element, Kind};
+use zekit_oracles::primitives::compare;
 
 use crate::support::{Random, assert_refused};
 use crate::{allocations, devices, label, tuned_workspaces, workspaces};
 
 const ORDERS: [Order; 2] = [Order::Ascending, Order::Descending];
-
-/// The documented order, by the type's own comparison.
-fn compare<K: Element>(a: K, b: K, order: Order) -> Ordering {
-    let (x, y) = (a.to_f64(), b.to_f64());
-    let Some(by_value) = a.partial_cmp(&b) else { return x.is_nan().cmp(&y.is_nan()) };
-    let ascending = by_value.then(x.is_sign_positive().cmp(&y.is_sign_positive()));
-    if order == Order::Ascending { ascending } else { ascending.reverse() }
-}
 
 #[derive(Clone, Copy, Debug)]
 enum Pattern {

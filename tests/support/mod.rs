@@ -5,6 +5,8 @@ use std::sync::{Arc, Mutex};
 
 use zekit::optimize::{Optimizer, Problem};
 use zekit::{Device, Error};
+#[allow(unused_imports)]
+pub use zekit_oracles::Random;
 
 pub const RASTRIGIN: &str = "sum(x^2 - 10*cos(2*pi*x) + 10)";
 /// An algorithm and some of its options.
@@ -93,27 +95,6 @@ pub fn log_calls(
     };
     problem.add_batch_objective(batch).unwrap();
     log
-}
-
-/// SplitMix64.
-pub struct Random(pub u64);
-
-impl Random {
-    pub fn bits(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let z = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        let z = (z ^ (z >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
-        z ^ (z >> 31)
-    }
-
-    pub fn below(&mut self, count: usize) -> usize {
-        (self.bits() % count as u64) as usize
-    }
-
-    /// Uniform within `±limit`, and exact in f32.
-    pub fn within(&mut self, limit: f64) -> f64 {
-        f64::from((((self.bits() >> 11) as f64 / 2_f64.powi(52) - 1.0) * limit) as f32)
-    }
 }
 
 /// Asserts that `found` is within the share `within` of `expected`.

@@ -1,34 +1,7 @@
 //! The definitions, by brute force. All objectives are minimised.
 
 use zekit::pareto::Indicator;
-
-/// The hypervolume and each contribution, by visiting every cell of the points' grid.
-pub fn by_cells(points: &[Vec<f64>], reference: &[f64]) -> (f64, Vec<f64>) {
-    let edges = |(at, &limit): (usize, &f64)| {
-        let mut edges: Vec<_> = points.iter().map(|it| it[at].min(limit)).chain([limit]).collect();
-        edges.sort_by(f64::total_cmp);
-        edges.dedup();
-        edges
-    };
-    let edges: Vec<_> = reference.iter().enumerate().map(edges).collect();
-    let (mut volume, mut contributions) = (0.0, vec![0.0; points.len()]);
-    for mut cell in 0..edges.iter().map(|edges| edges.len() - 1).product() {
-        let (mut size, mut owners) = (1.0, Vec::from_iter(0..points.len()));
-        for (objective, edges) in edges.iter().enumerate() {
-            let at = cell % (edges.len() - 1);
-            cell /= edges.len() - 1;
-            size *= edges[at + 1] - edges[at];
-            owners.retain(|&row| points[row][objective] <= edges[at]);
-        }
-        if !owners.is_empty() {
-            volume += size;
-        }
-        if let [owner] = owners[..] {
-            contributions[owner] += size;
-        }
-    }
-    (volume, contributions)
-}
+pub use zekit_oracles::pareto::by_cells;
 
 /// The hypervolume of a few finite points, by inclusion and exclusion.
 pub fn by_subsets(points: &[Vec<f64>], reference: &[f64]) -> f64 {

@@ -9,21 +9,6 @@ use super::plain::{System, able, gravity, wide};
 use super::{UNITS, crowd, repulsion};
 use crate::{devices, workspaces};
 
-/// Kick, drift, kick.
-fn plain_step(system: &mut System<f64>, step: f64) {
-    let width = system.force.law.dimensions() as usize;
-    let kick = |system: &mut System<f64>| {
-        for body in 0..system.masses.len() {
-            let (acceleration, _) = system.acceleration(body);
-            let velocity = &mut system.velocities[body * width..][..width];
-            velocity.iter_mut().zip(acceleration).for_each(|(v, a)| *v += a * step / 2.0);
-        }
-    };
-    kick(system);
-    system.positions.iter_mut().zip(&system.velocities).for_each(|(x, v)| *x += v * step);
-    kick(system);
-}
-
 fn state<T: Scalar>(system: &System<T>) -> Vec<f64> {
     [wide(&system.positions), wide(&system.velocities)].concat()
 }
@@ -32,9 +17,9 @@ fn state<T: Scalar>(system: &System<T>) -> Vec<f64> {
 fn a_run_follows_plain_loops_however_it_is_split() {
     fn compare<T: Scalar>(force: Force, count: usize, workspaces: &[Workspace<'_>]) {
         let start = System::<T>::random(force, count, [1.0, 1.0, 1.0 / count as f64]);
-        let mut plain = System::new(force, &wide(&start.positions), &wide(&start.masses));
-        plain.velocities = wide(&start.velocities);
-        (0..5).for_each(|_| plain_step(&mut plain, 0.0625));
+        let mut plain = start.plain();
+        (0..5).for_each(|_| plain.leapfrog(0.0625));
+        let expected = [plain.positions, plain.velocities].concat();
         let tolerance = if T::IS_DOUBLE { 1e-13 } else { 2e-5 };
         for (workspace, context) in able::<T>(workspaces) {
             let (mut whole, mut split) = (start.clone(), start.clone());
@@ -42,7 +27,7 @@ fn a_run_follows_plain_loops_however_it_is_split() {
             [2, 0, 1, 2].into_iter().for_each(|steps| split.run_by(workspace, 0.0625, steps));
             assert!(state(&whole) == state(&split), "{count} bodies, {context}");
             let is_near = |(a, b): (f64, f64)| (a - b).abs() < tolerance;
-            let mut pairs = state(&whole).into_iter().zip(state(&plain));
+            let mut pairs = state(&whole).into_iter().zip(expected.iter().copied());
             assert!(pairs.all(is_near), "{count} bodies, {context}");
         }
     }

@@ -1,7 +1,8 @@
-//! Systems to test on, and their forces and energy by plain loops in f64.
+//! Systems to test on, and their comparison with plain loops.
 
 use zekit::Workspace;
 use zekit::nbody::{Force, Law, Scalar};
+use zekit_oracles::nbody::{Bodies, tolerance};
 
 use crate::label;
 use crate::support::Random;
@@ -21,11 +22,6 @@ pub fn gravity(constant: f64, softening: f64) -> Force {
 
 pub fn wide<T: Scalar>(values: &[T]) -> Vec<f64> {
     values.iter().map(|&value| value.into()).collect()
-}
-
-/// What a sum may be off by, as a share of the sum of its terms' sizes.
-fn tolerance<T: Scalar>() -> f64 {
-    if T::IS_DOUBLE { 1e-14 } else { 2e-6 }
 }
 
 impl<T: Scalar> System<T> {
@@ -56,60 +52,11 @@ impl<T: Scalar> System<T> {
         self.force.law.dimensions() as usize
     }
 
-    /// The offset from one body to another and their softened distance, unless that is 0.
-    fn pair(&self, from: usize, to: usize) -> Option<([f64; 3], f64)> {
-        let (mut offset, width) = ([0.0; 3], self.width());
-        for (axis, offset) in offset[..width].iter_mut().enumerate() {
-            let [from, to]: [f64; 2] =
-                [from, to].map(|it| self.positions[it * width + axis].into());
-            *offset = to - from;
-        }
-        let square = offset.iter().map(|it| it * it).sum::<f64>() + self.force.softening.powi(2);
-        (square > 0.0).then(|| (offset, square.sqrt()))
-    }
-
-    /// One body's acceleration, and the sum of its terms' lengths.
-    pub fn acceleration(&self, body: usize) -> ([f64; 3], f64) {
-        let (mut sum, mut lost, mut size) = ([0.0; 3], [0.0; 3], 0.0);
-        for (other, &mass) in self.masses.iter().enumerate() {
-            let Some((offset, distance)) = self.pair(body, other) else { continue };
-            let pull = match self.force.law {
-                Law::Gravity => self.force.constant * mass.into() / distance.powi(3),
-                Law::Repulsion => -self.force.constant * mass.into() / distance.powi(2),
-            };
-            // Kahan's sum, or a crowd's rounding here would be above the tolerance.
-            for ((sum, lost), offset) in sum.iter_mut().zip(&mut lost).zip(offset) {
-                let (before, term) = (*sum, pull * offset - *lost);
-                *sum += term;
-                *lost = (*sum - before) - term;
-            }
-            size += pull.abs() * offset.iter().map(|it| it * it).sum::<f64>().sqrt();
-        }
-        (sum, size)
-    }
-
-    /// The kinetic and potential energy, each with the sum of its terms' sizes.
-    pub fn energy(&self) -> [(f64, f64); 2] {
-        let (masses, speeds) = (wide(&self.masses), wide(&self.velocities));
-        let moving = speeds.chunks(self.width()).zip(&masses);
-        let kinetic =
-            moving.map(|(v, mass)| mass * v.iter().map(|v| v * v).sum::<f64>() / 2.0).sum();
-        let (mut potential, mut size) = (0.0, 0.0);
-        for (body, mass) in masses.iter().enumerate() {
-            let mut own = 0.0;
-            for (other, others) in masses[..body].iter().enumerate() {
-                let Some((_, distance)) = self.pair(body, other) else { continue };
-                let (depth, least) = match self.force.law {
-                    Law::Gravity => (1.0 / distance, 0.0),
-                    Law::Repulsion => (distance.ln(), 1.0),
-                };
-                let factor = self.force.constant * mass * others;
-                own -= factor * depth;
-                size += factor.abs() * depth.abs().max(least);
-            }
-            potential += own;
-        }
-        [(kinetic, kinetic), (potential, size)]
+    pub fn plain(&self) -> Bodies {
+        let Force { law, constant, softening } = self.force;
+        let [positions, velocities, masses] =
+            [&self.positions, &self.velocities, &self.masses].map(|it| wide(it));
+        Bodies { law, constant, softening, positions, velocities, masses }
     }
 
     pub fn accelerations_by(&self, workspace: &Workspace<'_>) -> Vec<T> {
@@ -140,10 +87,10 @@ impl<T: Scalar> System<T> {
     /// The same, where a number below `least` may be taken for zero.
     #[track_caller]
     fn assert_accelerations_above(&self, least: f64, found: &[T], context: &str) {
-        let count = self.masses.len();
+        let (count, plain) = (self.masses.len(), self.plain());
         let sample = (0..count).rev().step_by(if count > 1100 { count / 97 } else { 1 });
         for body in sample {
-            let (expected, size) = self.acceleration(body);
+            let (expected, size) = plain.acceleration(body);
             let found = wide(&found[body * self.width()..][..self.width()]);
             let is_near = |(a, b): (&f64, f64)| {
                 (a - b).abs() <= tolerance::<T>() * size || (*a == 0.0 && b.abs() < least)
@@ -159,7 +106,7 @@ impl<T: Scalar> System<T> {
     /// Checks the accelerations and the energy on each of `workspaces` that has the precision.
     #[track_caller]
     pub fn check(&self, workspaces: &[Workspace<'_>]) {
-        let energy = self.energy();
+        let energy = self.plain().energy();
         for (workspace, context) in able::<T>(workspaces) {
             let least = crate::least_exact(workspace.device().unwrap());
             self.assert_accelerations_above(least, &self.accelerations_by(workspace), &context);

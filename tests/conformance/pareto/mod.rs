@@ -1,25 +1,16 @@
 //! Pareto ranks, counts, the filter and crowding, against other libraries and the definitions.
 
-mod plain;
-
 use serde_json::Value;
 use zekit::pareto::{Coordinate, Duplicates, MAX_OBJECTIVES, Objectives, Sense};
 use zekit::runtime::Buffer;
 use zekit::workspace::{Input, Tuning};
 use zekit::{Device, Workspace};
+use zekit_oracles::pareto::{self as plain, Answers};
 
 use crate::support::{Random, assert_refused};
 use crate::{allocations, catalog, devices, label, reference, tuned_workspaces, workspaces};
 
 const INFINITY: f64 = f64::INFINITY;
-
-#[derive(Debug, PartialEq)]
-struct Answers {
-    ranks: Vec<u32>,
-    counts: Vec<u32>,
-    optimal: Vec<u32>,
-    first: Vec<u32>,
-}
 
 /// How points lie. Every coordinate is exact in f32.
 #[derive(Clone, Copy, Debug)]

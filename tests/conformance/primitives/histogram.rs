@@ -1,6 +1,7 @@
 use zekit::Workspace;
 use zekit::primitives::{Element, MAX_BINS};
 use zekit::workspace::Tuning;
+use zekit_oracles::primitives::{by_search, edges};
 
 use super::{Subject, assert_same_bits, lengths, subjects};
 use crate::support::{Random, assert_refused};
@@ -28,22 +29,6 @@ fn values_on_edges_go_where_numpy_puts_them() {
     check(&subjects, &hundredths, [0.1, 0.8], &[10, 11, 9, 10, 10, 11, 10]);
     check(&subjects, &(-20..=20).collect::<Vec<i32>>(), [-7.5, 13.0], &[3, 4, 3, 4, 3, 4]);
     check(&subjects, &[4_u32, 5, 5, 6], [5.0, 5.0], &[0, 2, 0]);
-}
-
-fn edges<T: Element>([low, high]: [f64; 2], bins: usize) -> Vec<f64> {
-    let inner = (0..bins).map(|bin| bin as f64 * ((high - low) / bins as f64) + low);
-    let round = |edge| if T::KIND.is_float() { T::from_f64(edge).to_f64() } else { edge };
-    inner.chain([high]).map(round).collect()
-}
-
-fn by_search<T: Element>(values: &[T], edges: &[f64]) -> Vec<u64> {
-    let (bins, mut counts) = (edges.len() - 1, vec![0; edges.len() - 1]);
-    for value in
-        values.iter().map(|it| it.to_f64()).filter(|it| (edges[0]..=edges[bins]).contains(it))
-    {
-        counts[edges[..bins].partition_point(|&edge| edge <= value) - 1] += 1;
-    }
-    counts
 }
 
 /// On edges, just beside them, between them, and anywhere at all.

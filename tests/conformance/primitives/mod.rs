@@ -10,6 +10,7 @@ use zekit::primitives::{Draws, Element, Prefix};
 use zekit::runtime::{Buffer, DeviceKind, Placement};
 use zekit::workspace::{Input, Output, Tuning};
 use zekit::{Device, Workspace};
+use zekit_oracles::primitives::numbers;
 
 use crate::support::Random;
 use crate::{allocations, label, tuned_workspaces};
@@ -60,24 +61,6 @@ fn subjects() -> Vec<Subject> {
 fn lengths(boundaries: &[usize], random: &mut Random) -> Vec<usize> {
     let around = boundaries.iter().flat_map(|&at| [at - 1, at, at + 1]);
     around.chain([0, 1, 2]).chain([100, 20_000].map(|most| random.bits() as usize % most)).collect()
-}
-
-/// Integers of all sizes, or floats of both signs whose sums depend on the order.
-fn numbers<T: Element>(length: usize, random: &mut Random) -> Vec<T> {
-    let mut next = || match T::KIND.is_float() {
-        true => T::from_f64(random.within(1.0) / 3.0 * f64::from(1 << (random.bits() % 12))),
-        false => T::with_bits(random.bits()),
-    };
-    (0..length).map(|_| next()).collect()
-}
-
-/// The sum of two, as the type itself adds.
-fn plus<T: Element>(a: T, b: T) -> T {
-    match T::KIND.is_float() {
-        // An `f64` has enough digits that rounding twice to an `f32` is the same as once.
-        true => T::from_f64(a.to_f64() + b.to_f64()),
-        false => T::with_bits(a.bits().wrapping_add(b.bits())),
-    }
 }
 
 #[track_caller]

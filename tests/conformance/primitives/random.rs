@@ -1,20 +1,11 @@
-use std::num::Wrapping;
-
 use zekit::primitives::{Draws, Element, Integer};
 use zekit::{Result, Workspace};
-use zekit_compiler::philox::philox;
+use zekit_oracles::primitives::{uniform, words};
 
 use super::{assert_same_bits, lengths, subjects};
 use crate::support::{Random, assert_refused};
 
 const SEED: u64 = 0x0123_4567_89AB_CDEF;
-
-/// The words of one call, as docs/primitives.md lays it out.
-fn words(call: u64, bytes: usize, purpose: u32) -> [u32; 4] {
-    let counter = [call as u32, (call >> 32) as u32, bytes as u32, purpose];
-    philox(counter.map(Wrapping), [SEED as u32, (SEED >> 32) as u32].map(Wrapping))
-        .map(|word| word.0)
-}
 
 /// Checks fills from offsets of every alignment, also across a carry in the counter and at its end.
 fn check<T: Element>(
@@ -49,17 +40,16 @@ fn check<T: Element>(
 
 #[test]
 fn uniform_numbers_are_the_top_bits_of_their_words() {
-    let narrow = |at: u64| (words(at / 4, 4, 256)[at as usize % 4] >> 8) as f32 / (1 << 24) as f32;
     check(
         true,
         |it, values, draws| it.fill_uniform(values, -1.0..2.0, draws),
-        |at| narrow(at) * 3.0 - 1.0,
+        |at| uniform::<f32>(SEED, at) * 3.0 - 1.0,
     );
-    let wide = |at: u64| {
-        let [a, b] = words(at / 2, 8, 256).as_chunks().0[at as usize % 2];
-        (u64::from(a >> 5) << 26 | u64::from(b >> 6)) as f64 / 2_f64.powi(53)
-    };
-    check(false, |it, values, draws| it.fill_uniform(values, 0.0..1.0, draws), wide);
+    check(
+        false,
+        |it, values, draws| it.fill_uniform(values, 0.0..1.0, draws),
+        |at| uniform::<f64>(SEED, at),
+    );
     let mut values = [0.0; 1000];
     Workspace::shared().fill_uniform(&mut values, 1.0..1_f32.next_up(), Draws::default()).unwrap();
     assert_eq!(values, [1.0; 1000]);
@@ -69,11 +59,13 @@ fn check_integers<T: Integer>(is_essential: bool, least: T, greatest: T) {
     let choices = u128::from(T::with_bits(greatest.bits().wrapping_sub(least.bits())).bits()) + 1;
     let number = |at: u64| {
         let above = if T::KIND.is_wide() {
-            let [low, high] = bytemuck::cast::<_, [u64; 2]>(words(at, 8, 258)).map(u128::from);
+            let [low, high] =
+                bytemuck::cast::<_, [u64; 2]>(words(SEED, at, 8, 258)).map(u128::from);
             (high * choices + ((low * choices) >> 64)) >> 64
         } else {
-            (u128::from(bytemuck::cast::<_, [u64; 2]>(words(at / 2, 4, 258))[at as usize % 2])
-                * choices)
+            (u128::from(
+                bytemuck::cast::<_, [u64; 2]>(words(SEED, at / 2, 4, 258))[at as usize % 2],
+            ) * choices)
                 >> 64
         };
         T::with_bits(least.bits().wrapping_add(above as u64))

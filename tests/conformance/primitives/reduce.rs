@@ -3,28 +3,13 @@ use std::cmp::Ordering;
 use zekit::elementwise::FormulaKernel;
 use zekit::primitives::Element;
 use zekit::runtime::{Argument, Placement};
+use zekit_oracles::primitives::{first_extreme, ordered_sum};
 
-use super::{Subject, assert_same_bits, contents, lengths, numbers, plus, subjects};
+use super::{Subject, assert_same_bits, contents, lengths, numbers, subjects};
 use crate::support::{Random, assert_refused};
 
 /// A round of partial sums, a block, a group, what one launch finishes, and a thread's task.
 const BOUNDARIES: [usize; 6] = [32, 1024, 8192, 16_384, 32_768, 65_536];
-
-/// The order of docs/architecture.md.
-fn ordered_sum<T: Element>(values: &[T]) -> T {
-    if values.len() > 1024 {
-        return ordered_sum(&values.chunks(1024).map(ordered_sum).collect::<Vec<_>>());
-    }
-    let mut partials = vec![T::from_f64(if values.is_empty() { 0.0 } else { -0.0 }); 32];
-    for (index, &value) in values.iter().enumerate() {
-        partials[index % 32] = plus(partials[index % 32], value);
-    }
-    while partials.len() > 1 {
-        let (first, second) = partials.split_at(partials.len() / 2);
-        partials = first.iter().zip(second).map(|(&a, &b)| plus(a, b)).collect();
-    }
-    partials[0]
-}
 
 fn sum<T: Element>(subject: &Subject, values: &[T]) -> T {
     let mut sum = [T::with_bits(7)];
@@ -83,21 +68,6 @@ fn more_ones_than_a_float_can_count_are_counted() {
         workspace.sum(&ones, &mut sum).unwrap();
         assert_eq!(sum, [16_777_217]);
     }
-}
-
-/// The first NaN, or else the first element that nothing is `beyond`.
-fn first_extreme<T: Element>(values: &[T], beyond: Ordering) -> usize {
-    let compare = |a: T, b: T| match T::KIND.is_float() {
-        true => a.to_f64().total_cmp(&b.to_f64()),
-        false => a.partial_cmp(&b).unwrap(),
-    };
-    let better = |best: usize, at: usize| {
-        if compare(values[at], values[best]) == beyond { at } else { best }
-    };
-    values
-        .iter()
-        .position(|it| it.to_f64().is_nan())
-        .unwrap_or_else(|| (0..values.len()).fold(0, better))
 }
 
 fn check_extremes_of<T: Element>(subjects: &[Subject], values: &[T]) {

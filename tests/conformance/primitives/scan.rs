@@ -1,30 +1,12 @@
 use zekit::primitives::{Element, Prefix};
 use zekit::workspace::Output;
+use zekit_oracles::primitives::ordered_scan;
 
-use super::{Subject, assert_same_bits, lengths, numbers, plus, subjects};
+use super::{Subject, assert_same_bits, lengths, numbers, subjects};
 use crate::support::{Random, assert_refused};
 
 /// A run, a CPU's batch, a block, tiles, a piece, and 16 tiles, which is also a thread's chunk.
 const BOUNDARIES: [usize; 7] = [16, 64, 256, 4096, 8192, 3 * 8192, 65_536];
-
-/// The order of docs/architecture.md, in place.
-fn ordered_scan<T: Element>(values: &mut [T]) {
-    let length = values.len();
-    if length <= 1 {
-        return values.iter_mut().for_each(|value| *value = plus(*value, T::zeroed()));
-    }
-    let part = if length <= 16 {
-        length.next_power_of_two() / 2
-    } else {
-        16_usize.pow((length - 1).ilog(16))
-    };
-    let mut offset = T::zeroed();
-    for part in values.chunks_mut(part) {
-        ordered_scan(part);
-        part.iter_mut().for_each(|sum| *sum = plus(*sum, offset));
-        offset = part[part.len() - 1];
-    }
-}
 
 fn inclusive<T: Element>(subject: &Subject, values: &[T]) -> Vec<T> {
     // One more at each end shows that nothing else is written, and spoils the alignment.

@@ -1,9 +1,21 @@
-//! The definitions, as plain loops over rows that are all minimised.
+//! Dominance, crowding and hypervolume, of rows that are all minimised.
 
-use zekit::pareto::Coordinate;
+use zekit_compiler::trace::Float;
 
-use super::Answers;
+/// What dominance says of each point.
+#[derive(Debug, PartialEq)]
+pub struct Answers {
+    /// Its front, from 0.
+    pub ranks: Vec<u32>,
+    /// How many dominate it.
+    pub counts: Vec<u32>,
+    /// 1 if none does.
+    pub optimal: Vec<u32>,
+    /// 1 if none does, and no earlier point equals it.
+    pub first: Vec<u32>,
+}
 
+/// Whether `a` is no worse in every objective, and better in one.
 pub fn dominates(a: &[f64], b: &[f64]) -> bool {
     a.iter().zip(b).all(|(a, b)| a <= b) && a != b
 }
@@ -34,8 +46,8 @@ pub fn answers(points: &[f64], width: usize) -> Answers {
     Answers { optimal: counts.iter().map(|&it| u32::from(it == 0)).collect(), first, ranks, counts }
 }
 
-/// For ranges that do not overflow.
-pub fn crowding<T: Coordinate>(points: &[f64], width: usize, ranks: &[u32]) -> Vec<T> {
+/// Crowding distances, for ranges that do not overflow.
+pub fn crowding<T: Float>(points: &[f64], width: usize, ranks: &[u32]) -> Vec<T> {
     let (mut distances, infinity) = (vec![T::of(0.0); ranks.len()], T::of(f64::INFINITY));
     let mut members: Vec<_> = (0..ranks.len()).collect();
     members.sort_by_key(|&point| ranks[point]);
@@ -47,14 +59,43 @@ pub fn crowding<T: Coordinate>(points: &[f64], width: usize, ranks: &[u32]) -> V
             let last = order.len() - 1;
             let range = value(order[last]) - value(order[0]);
             for (place, &point) in order.iter().enumerate() {
-                distances[point] += match place {
+                let share = match place {
                     _ if last < 2 => infinity,
                     _ if range == T::of(0.0) => T::of(0.0),
                     _ if place == 0 || place == last => infinity,
                     _ => (value(order[place + 1]) - value(order[place - 1])) / range,
                 };
+                distances[point] = distances[point] + share;
             }
         }
     }
     distances
+}
+
+/// The hypervolume and each contribution, by visiting every cell of the points' grid.
+pub fn by_cells(points: &[Vec<f64>], reference: &[f64]) -> (f64, Vec<f64>) {
+    let edges = |(at, &limit): (usize, &f64)| {
+        let mut edges: Vec<_> = points.iter().map(|it| it[at].min(limit)).chain([limit]).collect();
+        edges.sort_by(f64::total_cmp);
+        edges.dedup();
+        edges
+    };
+    let edges: Vec<_> = reference.iter().enumerate().map(edges).collect();
+    let (mut volume, mut contributions) = (0.0, vec![0.0; points.len()]);
+    for mut cell in 0..edges.iter().map(|edges| edges.len() - 1).product() {
+        let (mut size, mut owners) = (1.0, Vec::from_iter(0..points.len()));
+        for (objective, edges) in edges.iter().enumerate() {
+            let at = cell % (edges.len() - 1);
+            cell /= edges.len() - 1;
+            size *= edges[at + 1] - edges[at];
+            owners.retain(|&row| points[row][objective] <= edges[at]);
+        }
+        if !owners.is_empty() {
+            volume += size;
+        }
+        if let [owner] = owners[..] {
+            contributions[owner] += size;
+        }
+    }
+    (volume, contributions)
 }
