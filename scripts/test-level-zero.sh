@@ -39,5 +39,6 @@ cat "$scratch/pvc"
 # The command, too, must leave nothing behind.
 # `cargo build` would give the dependencies other features, and so compile everything again.
 cargo test --locked --workspace --test command --no-run
+scripts/test-selftest.sh "${CARGO_TARGET_DIR:-target}/debug/zekit"
 scripts/with-stand-in.sh pvc "${CARGO_TARGET_DIR:-target}/debug/zekit" \
   minimize 'sum(x^2)' --var 'x[3]=-5:5' --set generations=5 --device level-zero

@@ -8,7 +8,7 @@ use zekit::{Device, Result};
 use crate::{Report, SUCCESS};
 
 /// A device, and whether it is reproducible, which only opening it can tell.
-struct Probed(DeviceInfo, Result<bool>);
+pub struct Probed(pub DeviceInfo, pub Result<bool>);
 
 pub fn list(every_route: bool) -> Report {
     let probe = |info: DeviceInfo| {
@@ -27,11 +27,11 @@ pub fn list(every_route: bool) -> Report {
     }
 }
 
-fn line(selector: &str, text: &str) -> String {
+pub fn line(selector: &str, text: &str) -> String {
     format!("{selector:<14}{text}\n")
 }
 
-fn summary(Probed(info, verdict): &Probed) -> String {
+pub fn summary(Probed(info, verdict): &Probed) -> String {
     let (device, described) = (&info.properties, info.describe());
     // A property that is text, between two phrases, or nothing if it is unknown.
     let phrase = |before: &str, name: &str, after: &str| match described
@@ -79,7 +79,7 @@ fn summary(Probed(info, verdict): &Probed) -> String {
     labels.zip(lines).map(join).collect()
 }
 
-fn json(Probed(info, verdict): &Probed) -> Value {
+pub fn json(Probed(info, verdict): &Probed) -> Value {
     let value = |property| match property {
         Property::Text(text) => Value::from(text),
         Property::Number(number) => number.into(),

@@ -11,6 +11,7 @@ mod output;
 mod pareto;
 mod plot;
 mod search;
+mod selftest;
 mod signals;
 mod snn;
 mod table;
@@ -42,6 +43,8 @@ enum Command {
         #[arg(long)]
         all: bool,
     },
+    /// Check and time every feature on a device, and print a report
+    Selftest(selftest::Arguments),
     /// List the ready-made kernels, with their equations and arguments
     Catalog(catalog::Arguments),
     /// Write a formula kernel as SPIR-V, PTX, OpenCL C or WGSL
@@ -85,6 +88,7 @@ fn main() -> ExitCode {
     zekit::logging::from_environment();
     let report = match arguments.command {
         Command::Devices { all } => Ok(devices::list(all)),
+        Command::Selftest(own) => selftest::run(&own, arguments.json),
         Command::Catalog(arguments) => catalog::list(&arguments),
         Command::Compile(arguments) => compile::run(&arguments),
         Command::Minimize(arguments) => minimize::run(&arguments),

@@ -6,6 +6,7 @@ mod fronts;
 mod networks;
 mod plots;
 mod problems;
+mod selftest;
 mod tables;
 mod tours;
 
