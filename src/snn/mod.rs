@@ -41,5 +41,5 @@ mod wiring;
 pub use model::{NeuronModel, SynapseModel};
 pub use network::Network;
 pub use options::{OPTIONS, Tuning};
-pub use records::{Record, Spike};
+pub use records::{Record, RecordKind, Spike};
 pub use wiring::Rule;

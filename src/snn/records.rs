@@ -12,9 +12,23 @@ use crate::{Error, Result, platform};
 const SPIKES: &str = "spikes";
 const RATE: &str = "rate";
 
+/// What a record is of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum RecordKind {
+    /// A population's spikes.
+    Spikes,
+    /// Its mean rate, from each sample's step to the next one's.
+    Rate,
+    /// A value of each neuron or synapse.
+    #[default]
+    Values,
+}
+
 /// Spikes or samples, in order of time.
 #[derive(Clone, Debug, Default)]
 pub struct Record {
+    /// Which of them.
+    pub kind: RecordKind,
     /// The step of each.
     pub steps: Vec<u64>,
     /// A sample's rows and columns.
@@ -273,8 +287,13 @@ impl Network {
             self.records.0.remove(at);
             return Ok(());
         }
-        let shape = [self.model.copies, if subject == Subject::Rate { 1 } else { part.span.len() }];
-        let (record, since) = (Record { shape, ..Record::default() }, self.steps);
+        let (kind, columns) = match subject {
+            Subject::Spikes => (RecordKind::Spikes, part.span.len()),
+            Subject::Rate => (RecordKind::Rate, 1),
+            Subject::Probe(_) | Subject::Value(_) => (RecordKind::Values, part.span.len()),
+        };
+        let shape = [self.model.copies, columns];
+        let (record, since) = (Record { kind, shape, ..Record::default() }, self.steps);
         self.records.0.push(Recorder {
             path: path.into(),
             part,
@@ -306,25 +325,19 @@ impl Network {
         Ok(until)
     }
 
-    fn find_record(&self, path: &str) -> Result<(Subject, &Record)> {
-        let (part, subject) = self.subject(path)?;
-        self.recorder(&part, subject).map(|at| (subject, &self.records.0[at].record)).ok_or_else(
-            || {
-                let hint = suggestion(path, self.records.0.iter().map(|it| &*it.path));
-                Error::InvalidArgument(format!("`{path}` is not recorded{hint}"))
-            },
-        )
-    }
-
     /// A record of any kind.
     pub fn recorded(&self, path: &str) -> Result<&Record> {
-        self.find_record(path).map(|found| found.1)
+        let (part, subject) = self.subject(path)?;
+        self.recorder(&part, subject).map(|at| &self.records.0[at].record).ok_or_else(|| {
+            let hint = suggestion(path, self.records.0.iter().map(|it| &*it.path));
+            Error::InvalidArgument(format!("`{path}` is not recorded{hint}"))
+        })
     }
 
     /// A record of anything but spikes.
     pub fn samples(&self, path: &str) -> Result<&Record> {
-        let (subject, record) = self.find_record(path)?;
-        require!(subject != Subject::Spikes, "`{path}` has spikes, not samples");
+        let record = self.recorded(path)?;
+        require!(record.kind != RecordKind::Spikes, "`{path}` has spikes, not samples");
         Ok(record)
     }
 
@@ -333,8 +346,8 @@ impl Network {
         &self,
         path: &str,
     ) -> Result<impl ExactSizeIterator<Item = Spike> + Clone + use<'_>> {
-        let (subject, record) = self.find_record(path)?;
-        require!(subject == Subject::Spikes, "`{path}` has samples, not spikes");
+        let record = self.recorded(path)?;
+        require!(record.kind == RecordKind::Spikes, "`{path}` has samples, not spikes");
         let spike = |(&step, &[neuron, copy]): (&u64, &[u32; 2])| Spike {
             time: self.time_of(step),
             neuron,

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, BufWriter, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::PathBuf;
 
-use zekit::snn::Network;
+use zekit::snn::{Network, RecordKind};
 use zekit::{Error, Result};
 
 use crate::output::cannot_write;
@@ -18,27 +18,19 @@ pub struct Path<'a> {
     pub part: &'a str,
     name: &'a str,
     span: Range<usize>,
-    /// Whether it is other than a population's spikes or rate.
-    is_value: bool,
 }
 
 impl<'a> Path<'a> {
     pub fn new(network: &Network, whole: &'a str) -> Result<Self> {
         let pieces = <[_; 2]>::from(whole.rsplit_once('.').unwrap_or(("", whole)));
         let [part, name] = pieces.map(|it| it.split_once('[').map_or(it, |it| it.0).trim());
-        let is_population = network.shape(&format!("{part}.spike_count")).is_ok();
-        let is_value = !(is_population && ["spikes", "rate"].contains(&name));
         let span = network.span(whole)?;
-        Ok(Self { whole, part, name, span, is_value })
-    }
-
-    pub fn is_of_spikes(&self) -> bool {
-        !self.is_value && self.name == "spikes"
+        Ok(Self { whole, part, name, span })
     }
 
     /// What any file system allows, such as `cells.10-20.v`.
     pub fn file_stem(&self) -> String {
-        let Self { whole, part, name, span: Range { start, end }, .. } = self;
+        let Self { whole, part, name, span: Range { start, end } } = self;
         match whole.contains('[') {
             true => format!("{part}.{start}-{end}.{name}"),
             false if part.is_empty() => name.to_string(),
@@ -106,15 +98,15 @@ impl<'a> Record<'a> {
         file: PathBuf,
         first: u64,
     ) -> Result<Self> {
-        let (copies, span) = (network.recorded(path.whole)?.shape[0], path.span.clone());
-        let (mut raster, mut window) = (None, 1);
+        let (record, span) = (network.recorded(path.whole)?, path.span.clone());
+        let (copies, mut raster, mut window) = (record.shape[0], None, 1);
         let mut header = String::from(if copies > 1 { "time,copy" } else { "time" });
-        if path.is_value {
-            header.extend(span.map(|at| format!(",{}_{at}", path.name)));
-        } else if path.is_of_spikes() {
-            (header, raster) = (header + ",neuron", Some(Raster::new(path.whole, span)));
-        } else {
-            (header, window) = (header + ",rate", every);
+        match record.kind {
+            RecordKind::Values => header.extend(span.map(|at| format!(",{}_{at}", path.name))),
+            RecordKind::Spikes => {
+                (header, raster) = (header + ",neuron", Some(Raster::new(path.whole, span)));
+            }
+            RecordKind::Rate => (header, window) = (header + ",rate", every),
         }
         let mut keeps = |row: &str| {
             let mut cells = row.split(',');

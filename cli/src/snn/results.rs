@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{self, PathBuf};
 
-use zekit::snn::Network;
+use zekit::snn::{Network, RecordKind};
 use zekit::{Error, Result};
 
 use super::model::{Model, Source};
@@ -68,7 +68,9 @@ impl<'a> Results<'a> {
             let file = reserve(path.file_stem() + ".final", ".csv")?;
             exports.push((path, file));
         }
-        if planned.iter().any(|(_, path, _)| path.is_of_spikes()) {
+        let is_of_spikes =
+            |path| network.recorded(path).is_ok_and(|it| it.kind == RecordKind::Spikes);
+        if recorded.iter().any(|(path, _)| is_of_spikes(path)) {
             plot = Some(PlotFile::check(&reserve("raster".into(), ".svg")?, inputs())?);
         }
         let open = |(file, path, every)| Record::open(network, (&path, every), file, first);
