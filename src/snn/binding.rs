@@ -8,7 +8,7 @@ use zekit_kernels::snn::{Column, SEED};
 use super::Tuning;
 use super::engine;
 use super::evaluate::Scene;
-use super::model::{Id, Model, Table, spread};
+use super::model::{Id, Model, Table, entry, spread};
 use super::plan::{Array, Home, Plan, Sizes, Watched};
 use super::store::Store;
 use crate::precision::Precision;
@@ -87,21 +87,17 @@ impl Binding {
 
     /// Frees what the model no longer needs.
     pub fn keep(&self, model: &mut Model) {
-        for (&id, home) in &self.plan.homes {
-            if model.is_resident(id) {
-                model[id].table =
-                    Table { shape: [home.rows, model.blocks[id.block].size], ..Table::default() };
-            }
+        for id in self.held(model) {
+            let shape = [self.plan.homes[&id].rows, model.blocks[id.block].size];
+            model[id].table = Table { shape, ..Table::default() };
         }
         model.blocks.iter_mut().for_each(|block| block.recent = Vec::new());
     }
 
     /// Gives the model back all that [`keep`](Self::keep) took.
     pub fn give_back(&self, model: &mut Model, step: u32) -> Result<()> {
-        for id in model.ids().filter(|id| self.plan.homes.contains_key(id)) {
-            if model.is_resident(id) {
-                model[id].table = self.fetch(model, id, 0..model.blocks[id.block].size)?;
-            }
+        for id in self.held(model) {
+            model[id].table = self.fetch(model, id, 0..model.blocks[id.block].size)?;
         }
         for &block in &self.plan.populations {
             model.blocks[block].recent = self.recent(model, block, step)?;
@@ -112,6 +108,10 @@ impl Binding {
     /// Whether it has the only copy of a field.
     pub fn has(&self, model: &Model, id: Id) -> bool {
         model.is_resident(id) && self.plan.homes.contains_key(&id)
+    }
+
+    fn held(&self, model: &Model) -> Vec<Id> {
+        model.ids().filter(|&id| self.has(model, id)).collect()
     }
 
     /// The stretches of history that have the spikes in flight: where each starts, and its words
@@ -143,16 +143,15 @@ impl Binding {
 
     /// Some columns of a field that it has, in the user's order.
     pub fn fetch(&self, model: &Model, id: Id, span: Range<usize>) -> Result<Table> {
-        let (home, block) = (self.plan.homes[&id], &model.blocks[id.block]);
-        let Some(numbers) = block.numbers()? else { return self.store.read_rows(home, span) };
-        let (stored, mut table) =
-            (self.store.read_rows(home, 0..block.size)?, Table::zeros([home.rows, span.len()])?);
-        for (out, row) in table.data.chunks_mut(span.len()).zip(stored.data.chunks(block.size)) {
-            for (&number, &value) in
-                numbers.iter().zip(row).filter(|it| span.contains(&(*it.0 as usize)))
-            {
-                out[number as usize - span.start] = value;
-            }
+        let home = self.plan.homes[&id];
+        let Some(order) = model.blocks[id.block].order(&span)? else {
+            return self.store.read_rows(home, span);
+        };
+        let stored = self.store.read_rows(home, order.stored.clone())?;
+        let mut table = Table::zeros([home.rows, span.len()])?;
+        for (copy, out) in table.data.chunks_mut(span.len()).enumerate() {
+            let row = stored.row(copy, 0);
+            order.places(&span).for_each(|(kept, given)| out[given] = row[kept]);
         }
         Ok(table)
     }
@@ -162,20 +161,18 @@ impl Binding {
         let (home, block) = (self.plan.homes[&id], &model.blocks[id.block]);
         let (is_whole, [rows, columns]) = (span.len() == block.size, table.shape);
         let row = |row: usize| &table.data[row.min(rows - 1) * columns..][..columns];
-        let numbers = if is_whole && columns == 1 { None } else { block.numbers()? };
-        match numbers {
-            None => self.store.write_rows(home, span, is_whole, |at, out| spread(row(at), 0, out)),
-            Some(numbers) if is_whole => self.store.write_rows(home, span, true, |at, out| {
-                out.iter_mut()
-                    .zip(&*numbers)
-                    .for_each(|(out, &number)| *out = row(at)[number as usize]);
-            }),
-            Some(_) => {
-                let mut whole = self.fetch(model, id, 0..block.size)?;
-                whole.overlay(block.size, span, table)?;
-                self.put(model, id, 0..block.size, &whole)
-            }
-        }
+        let Some(order) = (if is_whole && columns == 1 { None } else { block.order(&span)? })
+        else {
+            return self.store.write_rows(home, span, is_whole, |at, out| spread(row(at), 0, out));
+        };
+        let stored = order.stored.clone();
+        let old =
+            (stored != span).then(|| self.store.read_rows(home, stored.clone())).transpose()?;
+        self.store.write_rows(home, stored.clone(), stored.len() == block.size, |at, out| {
+            old.iter().for_each(|old| out.copy_from_slice(old.row(at, 0)));
+            let row = row(at);
+            order.places(&span).for_each(|(kept, given)| out[kept] = entry(row, given));
+        })
     }
 
     /// Notes that a field has new values of the same shape.

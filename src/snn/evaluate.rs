@@ -45,7 +45,8 @@ impl<'a> Scene<'a> {
         fetched.map_or((&self.model[id].table, 0), |it| (&it.1, it.2))
     }
 
-    fn single(&self, symbol: Symbol, copy: usize, step: u32) -> f64 {
+    /// The value of a symbol that all neurons or synapses share.
+    pub fn single(&self, symbol: Symbol, copy: usize, step: u32) -> f64 {
         match symbol {
             Symbol::Field(id, _) => self.model[id].table.row(copy, step)[0],
             Symbol::Copy => copy as f64,

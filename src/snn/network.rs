@@ -202,7 +202,9 @@ impl Network {
         for length in [sources.len(), targets.len()] {
             require!(length == block.size, "`{name}` has {} synapses, not {length}", block.size);
         }
-        projection.wiring.for_each(|number, ends, _| [sources[number], targets[number]] = ends)
+        projection
+            .wiring
+            .for_each(&(0..block.size), |number, ends, _| [sources[number], targets[number]] = ends)
     }
 
     /// How many steps are done.
@@ -291,7 +293,12 @@ impl Network {
             slice,
         };
         self.declined_steps = steps;
-        for device in choice::faster_gpus(&binding.plan.layout, binding.store.precision, &outlook) {
+        self.move_to(choice::faster_gpus(&binding.plan.layout, binding.store.precision, &outlook))
+    }
+
+    /// Goes on with the first of `devices` that can take it, or else stays where it is.
+    pub fn move_to(&mut self, devices: impl IntoIterator<Item = Device>) -> Result<()> {
+        for device in devices {
             self.release()?;
             match self.bind(device.clone()) {
                 Ok(()) => return Ok(()),

@@ -3,12 +3,11 @@
 use std::ops::Range;
 
 use bytemuck::Pod;
-use zekit_compiler::number::Real;
 
 use super::engine::Engine;
 use super::model::Table;
 use super::plan::{Array, Home};
-use crate::precision::{Precision, with_float};
+use crate::precision::Precision;
 use crate::{Result, platform};
 
 /// About the most numbers that are moved at once, unless a row has more.
@@ -57,19 +56,23 @@ impl Store {
     }
 
     pub fn write(&mut self, array: Array, offset: usize, values: &[f64]) -> Result<()> {
-        match array {
-            Array::Reals => {
-                with_float!(self.precision, T => self.write_as(array, offset, values, <T as Real>::of))
+        match (array, self.precision) {
+            (Array::Reals, Precision::F64) => {
+                self.engine.write(array, offset * size_of::<f64>(), bytemuck::cast_slice(values))
             }
-            _ => self.write_as(array, offset, values, |value| value as u32),
+            (Array::Reals, Precision::F32) => self.write_as(array, offset, values, |it| it as f32),
+            _ => self.write_as(array, offset, values, |it| it as u32),
         }
     }
 
     pub fn read(&self, array: Array, offset: usize, values: &mut [f64]) -> Result<()> {
-        match array {
-            Array::Reals => {
-                with_float!(self.precision, T => self.read_as::<T>(array, offset, values))
+        match (array, self.precision) {
+            // A slice may have no sample, and is then worth no transfer.
+            _ if values.is_empty() => Ok(()),
+            (Array::Reals, Precision::F64) => {
+                self.engine.read(array, offset * size_of::<f64>(), bytemuck::cast_slice_mut(values))
             }
+            (Array::Reals, Precision::F32) => self.read_as::<f32>(array, offset, values),
             _ => self.read_as::<u32>(array, offset, values),
         }
     }

@@ -8,7 +8,7 @@ use std::num::NonZero;
 use cases::{CASES, Case};
 use zekit::Device;
 use zekit::optimize::Precision;
-use zekit::snn::{Network, NeuronModel, Tuning};
+use zekit::snn::{Network, NeuronModel, Rule, SynapseModel, Tuning};
 
 use crate::{devices, label, precisions, reference};
 
@@ -117,6 +117,22 @@ fn a_run_is_the_same_on_every_device_whole_split_or_resumed() {
 }
 
 #[test]
+fn a_network_that_moves_in_mid_run_keeps_its_state_its_records_and_its_spikes_in_flight() {
+    for (case, device) in
+        CASES.iter().flat_map(|case| devices().into_iter().map(move |it| (case, it)))
+    {
+        let mut network = build(case, &reference(), Precision::F64, Tuning::default());
+        network.step(131).unwrap();
+        network.move_to([device.clone()]).unwrap();
+        network.step(STEPS - 131).unwrap();
+        // One that cannot take the network is passed over.
+        let expected = if device.properties().f64 { device.clone() } else { reference() };
+        assert_eq!(network.device().map(label), Some(label(&expected)));
+        assert_same(case, [&network, &whole(case, Precision::F64)], 0, &label(&device));
+    }
+}
+
+#[test]
 fn values_that_are_set_between_runs_act_the_same_everywhere() {
     let run = |device: &Device, tuning| {
         let mut network = build(&CASES[0], device, Precision::F32, tuning);
@@ -149,7 +165,6 @@ fn no_spike_is_lost_when_all_neurons_fire_at_every_step() {
 
 #[test]
 fn an_overflow_or_a_variable_that_blows_up_is_an_error_that_names_it() {
-    use zekit::snn::{Rule, SynapseModel};
     for (device, tuning) in settings() {
         for (equations, on_pre, named) in [
             ("dv/dt = 1 + v^2", "v += 0", "`cells.v` is no longer finite"),
@@ -163,6 +178,30 @@ fn an_overflow_or_a_variable_that_blows_up_is_an_error_that_names_it() {
             let model = SynapseModel { equations: "w : 1", on_pre, on_post: "" };
             network.connect("link", ["clock", "cells"], Rule::OneToOne, &model).unwrap();
             let error = network.step(100).unwrap_err().to_string();
+            assert!(error.contains(named), "{}: {error}", label(&device));
+        }
+    }
+}
+
+#[test]
+fn a_statement_that_makes_a_variable_nan_is_an_error_that_names_it() {
+    let firing = NeuronModel { equations: "a : 1", threshold: "a < 1", ..NeuronModel::default() };
+    let silent = SynapseModel { equations: "w : 1", ..SynapseModel::default() };
+    for (device, tuning) in settings() {
+        for (neurons, synapses, named) in [
+            (NeuronModel { reset: "a = sqrt(a - 1)", ..firing }, silent, "`cells.a` NaN"),
+            (
+                NeuronModel { each_step: "a = log(a + 39.5 - i - 1)", ..firing },
+                silent,
+                "`cells.a` NaN",
+            ),
+            (firing, SynapseModel { on_pre: "w = clip(w/w, 0, 1)", ..silent }, "`link.w` NaN"),
+            (firing, SynapseModel { on_post: "w = sqrt(w - 1)", ..silent }, "`link.w` NaN"),
+        ] {
+            let mut network = Network::tuned(Some(&device), tuning).unwrap();
+            network.add_neurons("cells", 40, &neurons).unwrap();
+            network.connect("link", ["cells"; 2], Rule::OneToOne, &synapses).unwrap();
+            let error = network.step(1).unwrap_err().to_string();
             assert!(error.contains(named), "{}: {error}", label(&device));
         }
     }

@@ -146,6 +146,14 @@ fn values_keep_the_users_order_whenever_delays_are_set() {
         assert_eq!((trial.read("cells.n"), trial.pairs("links")), (sums, pairs));
         assert_eq!(trial.read("links[3:7].w"), weights[3..7]);
         let found = ["links.w", "links.delay", "links.label"].map(|path| trial.read(path));
-        assert_eq!(found, [weights, delays, labels]);
+        assert_eq!(found, [&weights[..], &delays, &labels]);
+
+        let start = random.below(30);
+        let (span, mut expected) = (start..start + 1 + random.below(15), weights);
+        let part = format!("links[{start}:{}]", span.end);
+        trial.give(&format!("{part}.w = w + 1000*i + 100*j"));
+        span.clone().for_each(|at| expected[at] += labels[at]);
+        assert_eq!(trial.read("links.w"), expected);
+        assert_eq!(trial.read(&format!("{part}.delay")), delays[span]);
     }
 }

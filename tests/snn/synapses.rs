@@ -61,6 +61,21 @@ fn a_weight_that_outgrows_its_input_is_an_error_or_is_added_rightly() {
 }
 
 #[test]
+fn an_amount_that_is_nan_is_refused_though_it_looks_bounded() {
+    for amount in ["w/w", "clip(w/w, 0, 1)", "sin(sqrt(w - 1))", "tanh(w/w)"] {
+        for weights in [&[0.0][..], &[0.0, 2.0]] {
+            let mut trial = converging("", &[[0.0]; 2], on_pre(&format!("v += {amount}")));
+            trial.give_each("links.w", weights);
+            assert_refused(trial.step(1), "NaN");
+        }
+    }
+    let mut trial = converging("", &[[0.0]], on_pre("v += clip(where(w > 0, w/w, 0.5), 0, 1)"));
+    trial.give("links.w = 0");
+    trial.take_steps(1);
+    assert_eq!(trial.read("cell.v"), [0.5]);
+}
+
+#[test]
 fn learning_is_switched_between_runs() {
     let mut trial = Trial::new("");
     trial.sources("pre", &[[10.0, 1010.0, 2010.0]]);

@@ -19,6 +19,7 @@ use zekit_compiler::terms::{Range, Term, Terms};
 use zekit_kernels::snn::{Draw, Side};
 
 use super::sources::Source;
+use super::wiring::Order;
 use crate::error::{require, suggestion};
 use crate::{Error, Result, platform};
 
@@ -267,9 +268,9 @@ impl Block {
         if let Kind::Projection(projection) = &self.kind { Some(projection) } else { None }
     }
 
-    /// The user's number for each synapse, unless that is where it is kept.
-    pub fn numbers(&self) -> Result<Option<std::borrow::Cow<'_, [u32]>>> {
-        self.projection().map_or(Ok(None), |projection| projection.wiring.numbers())
+    /// Where a span of synapses is kept, unless that is at the span itself.
+    pub fn order(&self, span: &Span<usize>) -> Result<Option<Order<'_>>> {
+        self.projection().map_or(Ok(None), |projection| projection.wiring.order(span))
     }
 
     pub fn is_population(&self) -> bool {

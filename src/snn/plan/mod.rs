@@ -13,7 +13,7 @@ use zekit_kernels::snn::{
 };
 
 pub use routine::Coefficients;
-pub use scales::{Scales, Sizes, limits};
+pub use scales::{Scales, Sizes};
 
 use super::model::{Dynamics, Id, Kind, Model, Projection, Role};
 use super::wiring::Adjacency;

@@ -8,6 +8,7 @@ use zekit_compiler::terms::{Range, Term, Terms};
 use zekit_kernels::snn::Side;
 
 use crate::precision::Precision;
+use crate::snn::evaluate::Scene;
 use crate::snn::model::{BY_COPY, BY_STEP, Id, Model, Symbol, VARYING};
 use crate::{Error, Result, platform};
 
@@ -175,19 +176,14 @@ impl Scales {
         }
         Ok(Sizes { are_wide, numbers })
     }
-}
 
-/// The limits of the amounts that are checked, for each copy in turn. None if the values allow no run.
-pub fn limits(model: &Model) -> Option<Vec<f64>> {
-    let scales = Scales::new(model).ok()?;
-    let numbers = scales.sizes(model, Precision::F64).ok()?.numbers;
-    Some(
-        numbers
-            .chunks(scales.width().max(1))
-            .flat_map(|row| &row[2 * scales.variables.len()..])
-            .copied()
-            .collect(),
-    )
+    /// The limits of the amounts that are checked, for each copy in turn. None if the values allow
+    /// no run.
+    pub fn limits(&self, model: &Model) -> Option<Vec<f64>> {
+        let numbers = self.sizes(model, Precision::F64).ok()?.numbers;
+        let rows = numbers.chunks(self.width().max(1));
+        Some(rows.flat_map(|row| &row[2 * self.variables.len()..]).copied().collect())
+    }
 }
 
 /// The field, if a term is no more than one that differs between synapses and never changes.
@@ -254,12 +250,27 @@ impl Analysis {
             let first =
                 [near[at], given[at]].map(Range::most).into_iter().find(|it| it.is_normal());
             let first = first.unwrap_or(1.0);
+            // A range forgets NaN at a `clip`. Only that can widen an amount that the host computes.
+            let is_unsure = inflow.limit.is_none() && certain[at].low != certain[at].high;
             match inflow.limit.is_none() || certain[at].most() <= first * FARTHEST_BOUND {
+                true if is_unsure && self.is_nan(model, copy, inflow.amount) => Range::ALL,
                 true => certain[at],
                 false => Range { low: -first * HEADROOM, high: first * HEADROOM },
             }
         };
         self.inflows.iter().enumerate().map(amount).collect()
+    }
+
+    /// Whether an amount is the same for all synapses, and NaN.
+    fn is_nan(&self, model: &Model, copy: usize, amount: Term) -> bool {
+        if fixed_field(model, &self.terms, amount).is_some() {
+            return false;
+        }
+        let (mut terms, scene) = (self.terms.clone(), Scene::new(model, 0));
+        let given =
+            |terms: &mut Terms<_>, symbol| Some(terms.constant(scene.single(symbol, copy, 0)));
+        let folded = terms.substitute(&[amount], given)[0];
+        terms.value(folded).is_some_and(f64::is_nan)
     }
 
     /// The amounts, after a few events.

@@ -1,19 +1,13 @@
-//! Reading and setting a network's variables and parameters.
-
-use std::borrow::Cow;
+//! Sets values: from arrays, formulas and series.
 
 use zekit_compiler::formula::check_name;
-use zekit_compiler::terms::{Term, Terms};
 
-use super::Network;
-use super::evaluate::{Axis, Evaluator, Scene};
-use super::model::{
-    BY_COPY, BY_ELEMENT, DELAY, Extent, Field, GLOBAL, Id, Kind, Part, Role, Symbol, Table,
-    VARYING, Values, formula, mentions_unit, spread,
-};
-use super::plan::limits;
 use crate::error::require;
-use crate::precision::Precision;
+use crate::snn::Network;
+use crate::snn::model::{
+    Extent, Field, GLOBAL, Id, Kind, Part, Role, Symbol, Table, Values, formula, mentions_unit,
+};
+use crate::snn::plan::Scales;
 use crate::{Error, Result, platform};
 
 /// What a path can set.
@@ -25,41 +19,6 @@ enum Target<'a> {
 }
 
 impl Network {
-    /// How many copies there are, and how many neurons or synapses a part or a path has in each.
-    pub fn shape(&self, path: &str) -> Result<[usize; 2]> {
-        let is_part = !path.contains('.') && self.model.blocks[GLOBAL].find(path.trim()).is_none();
-        if is_part {
-            return Ok([self.model.copies, self.model.part(path)?.span.len()]);
-        }
-        let (part, name) = self.model.split(path)?;
-        self.field(&part, name).map(|_| [self.model.copies, part.span.len()])
-    }
-
-    /// The neurons or synapses that a path such as `cells[10:20].spikes` covers.
-    pub fn span(&self, path: &str) -> Result<std::ops::Range<usize>> {
-        self.model.split(path).map(|(part, _)| part.span)
-    }
-
-    /// None for a projection's delays.
-    pub(super) fn field(&self, part: &Part, name: &str) -> Result<Option<Id>> {
-        let block = &self.model.blocks[part.block];
-        match block.find(name).filter(|_| !name.contains(' ')) {
-            Some(field) => Ok(Some(Id { block: part.block, field })),
-            None if name == DELAY && block.projection().is_some() => Ok(None),
-            None => {
-                let owner = if part.block == GLOBAL {
-                    "the network".into()
-                } else {
-                    format!("`{}`", block.name)
-                };
-                Err(Error::InvalidArgument(format!(
-                    "{owner} has no `{name:.64}`{}",
-                    block.suggestion(name)
-                )))
-            }
-        }
-    }
-
     fn target<'a>(&self, path: &'a str) -> Result<(Part, Target<'a>)> {
         let (model, (part, name)) = (&self.model, self.model.split(path)?);
         if part.block == GLOBAL {
@@ -179,7 +138,7 @@ impl Network {
             Target::Field(id) => {
                 let matters =
                     self.binding.as_ref().is_none_or(|it| it.plan.scales.sources.contains(&id));
-                let before = (matters && self.steps > 0).then(|| limits(&self.model)).flatten();
+                let before = (matters && self.steps > 0).then(|| self.limits()).flatten();
                 self.assign_field(id, part, values)?;
                 before.map_or(Ok(()), |before| self.allow_for_learning(&before))
             }
@@ -194,13 +153,21 @@ impl Network {
         }
     }
 
+    /// The [limits](Scales::limits) on input, for the present values.
+    fn limits(&self) -> Option<Vec<f64>> {
+        match &self.binding {
+            Some(binding) => binding.plan.scales.limits(&self.model),
+            None => Scales::new(&self.model).ok()?.limits(&self.model),
+        }
+    }
+
     /// If a limit on input is now less than it was `before`, counts what the synapses have learnt among
     /// their given values, since it may be more than the new bounds.
     fn allow_for_learning(&mut self, before: &[f64]) -> Result<()> {
         let is_kept = |now: Vec<f64>| {
             now.len() == before.len() && now.iter().zip(before).all(|(now, before)| now >= before)
         };
-        if limits(&self.model).is_none_or(is_kept) {
+        if self.limits().is_none_or(is_kept) {
             return Ok(());
         }
         for id in self.model.ids() {
@@ -283,113 +250,12 @@ impl Network {
             return projection.wiring.set_delays(&given);
         }
         let mut all = platform::zeros::<u16>(size)?;
-        projection.wiring.for_each(|number, _, delay| all[number] = delay)?;
+        projection.wiring.for_each(&(0..size), |number, _, delay| all[number] = delay)?;
         all[part.span.clone()]
             .iter_mut()
             .zip(given.iter().cycle())
             .for_each(|(old, &new)| *old = new);
         projection.wiring.set_delays(&all)
-    }
-
-    /// Reads a variable, a parameter, a named expression or a population's `spike_count`, as a row for
-    /// each copy.
-    pub fn get(&self, path: &str, values: &mut [f64]) -> Result<()> {
-        let (part, name) = self.model.split(path)?;
-        let (id, needed) = (self.field(&part, name)?, self.model.copies * part.span.len());
-        require!(values.len() == needed, "`{path}` has {needed} values, not {}", values.len());
-        self.read(&part, id, values)
-    }
-
-    /// `id` is as [`field`](Self::field) gives it.
-    pub(super) fn read(&self, part: &Part, id: Option<Id>, values: &mut [f64]) -> Result<()> {
-        let (model, block, owned) =
-            (&self.model, &self.model.blocks[part.block], |table| (Cow::Owned(table), 0));
-        let (table, first) = match (id, &self.binding) {
-            _ if values.is_empty() => return Ok(()),
-            (None, _) => {
-                let mut delays = Table::zeros([1, block.size])?;
-                let wiring = &block.projection().expect("only a projection has delays").wiring;
-                wiring.for_each(|number, _, delay| {
-                    delays.data[number] = self.time_of(delay.into())
-                })?;
-                (owned(delays).0, part.span.start)
-            }
-            (Some(id), Some(binding)) if binding.has(model, id) => {
-                owned(binding.fetch(model, id, part.span.clone())?)
-            }
-            (Some(id), _) if model[id].has_value() => {
-                (Cow::Borrowed(&model[id].table), part.span.start)
-            }
-            (Some(id), _) => {
-                let mut terms = block.terms.clone();
-                let root = if let Role::Expression(term) = model[id].role {
-                    term
-                } else {
-                    terms.symbol(Symbol::Field(id, None))
-                };
-                owned(self.evaluate(part, &mut terms, root, model.has_own_noise)?)
-            }
-        };
-        values
-            .chunks_mut(part.span.len())
-            .enumerate()
-            .for_each(|(copy, out)| spread(table.row(copy, self.steps), first, out));
-        Ok(())
-    }
-
-    /// A term's value now, with no more rows or columns than differ.
-    fn evaluate(
-        &self,
-        part: &Part,
-        terms: &mut Terms<Symbol>,
-        root: Term,
-        draws_by_copy: bool,
-    ) -> Result<Table> {
-        let (model, block) = (&self.model, &self.model.blocks[part.block]);
-        let root = model.resolve(terms, &[root])?[0];
-        let (mut fetched, mut traits, mut needs_ends) = (Vec::new(), 0, false);
-        for symbol in terms.symbols(&[root]) {
-            let is_by_copy = match symbol {
-                Symbol::Field(id, _) => {
-                    model[id].table.shape[0] > 1 && model[id].table.interval.is_none()
-                }
-                _ => matches!(symbol, Symbol::Draw(_)) && draws_by_copy,
-            };
-            traits |= model.traits(symbol) | (BY_COPY * u8::from(is_by_copy));
-            needs_ends |= matches!(symbol, Symbol::Field(_, Some(_)) | Symbol::Index(Some(_)));
-            if let (Symbol::Field(id, side), Some(binding)) = (symbol, &self.binding)
-                && binding.has(model, id)
-            {
-                let span =
-                    if side.is_none() { part.span.clone() } else { 0..model.blocks[id.block].size };
-                fetched.push((id, binding.fetch(model, id, span.clone())?, span.start));
-            }
-        }
-        let (mut ends, mut starts) = (Vec::new(), [0; 2]);
-        if let Some(projection) = block.projection().filter(|_| needs_ends) {
-            (ends, starts) = (
-                platform::zeros(block.size)?,
-                projection.ends.each_ref().map(|end| end.span.start),
-            );
-            projection.wiring.for_each(|number, own, _| ends[number] = own)?;
-        }
-        let rows = if traits & BY_COPY == 0 { 1 } else { model.copies };
-        let columns = if traits & (BY_ELEMENT | VARYING) == 0 { 1 } else { part.span.len() };
-        let (mut table, mut evaluator) = (
-            Table::zeros([rows, columns])?,
-            Evaluator::new(model, terms, &[root], Axis::Elements, self.cores().level()),
-        );
-        let scene = Scene {
-            fetched: &fetched,
-            ends: (&ends, starts),
-            serial: self.formulas,
-            is_f32: self.choose_precision() == Ok(Precision::F32),
-            ..Scene::new(model, self.steps)
-        };
-        for (copy, out) in table.data.chunks_mut(columns.max(1)).enumerate() {
-            evaluator.run(scene, copy, part.span.start..part.span.start + columns, out, 0);
-        }
-        Ok(table)
     }
 }
 

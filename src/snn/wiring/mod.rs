@@ -63,6 +63,25 @@ pub struct Wiring {
     most_incoming: OnceLock<usize>,
 }
 
+/// Some neighbouring synapses, which are not kept in the user's order.
+pub struct Order<'a> {
+    pub stored: Range<usize>,
+    /// The user's number for each.
+    numbers: Cow<'a, [u32]>,
+}
+
+impl Order<'_> {
+    fn number(&self, synapse: usize) -> usize {
+        self.numbers[synapse - self.stored.start] as usize
+    }
+
+    /// For each that is in the user's `span`: its place among these, and that in the span.
+    pub fn places(&self, span: &Range<usize>) -> impl Iterator<Item = (usize, usize)> {
+        let given = self.numbers.iter().map(|&number| (number as usize).wrapping_sub(span.start));
+        given.enumerate().filter(|&(_, given)| given < span.len())
+    }
+}
+
 /// Sorts `entries` by a key below `keys`, keeping the order of equals, and gives where each key's
 /// entries start. `place` is told where each goes.
 fn sort_by_counting<E>(
@@ -130,36 +149,52 @@ impl Wiring {
         Ok(Adjacency { starts, ends, synapses, delays: Vec::new() })
     }
 
-    /// The user's number for each synapse, unless that is its own.
-    pub fn numbers(&self) -> Result<Option<Cow<'_, [u32]>>> {
-        if !self.numbers.is_empty() || self.forward.delays.is_empty() {
-            return Ok(Some(Cow::Borrowed(&self.numbers[..])).filter(|it| !it.is_empty()));
+    /// The rows that have the synapses of the user's `span`.
+    fn rows_of(&self, span: &Range<usize>) -> Range<usize> {
+        let starts = &self.forward.starts;
+        if !self.numbers.is_empty() {
+            return 0..starts.len() - 1;
         }
-        let (mut numbers, mut order) = (platform::zeros::<u32>(self.len())?, Vec::new());
-        for row in self.forward.rows() {
-            platform::refill(&mut order, row.len(), (0, 0))?;
-            order
-                .iter_mut()
-                .zip(row.clone())
-                .for_each(|(entry, at)| *entry = (self.forward.ends[at], at as u32));
-            order.sort_unstable();
-            order
-                .iter()
-                .zip(row)
-                .for_each(|(entry, number)| numbers[entry.1 as usize] = number as u32);
-        }
-        Ok(Some(Cow::Owned(numbers)))
+        let first = starts.partition_point(|&start| start as usize <= span.start) - 1;
+        first..starts.partition_point(|&start| (start as usize) < span.end).max(first)
     }
 
-    /// Calls `visit` with each synapse's number as the user knows it, its ends within their parts, and
-    /// its delay.
-    pub fn for_each(&self, mut visit: impl FnMut(usize, [u32; 2], u16)) -> Result<()> {
-        let (numbers, forward) = (self.numbers()?, &*self.forward);
-        for (source, row) in (0..).zip(forward.rows()) {
-            for at in row {
-                let number = numbers.as_ref().map_or(at, |numbers| numbers[at] as usize);
+    /// Where the user's `span` is kept, unless each synapse is at its own number.
+    ///
+    /// Keeping the order that delays make would cost 4 bytes a synapse, so it is found again.
+    pub fn order(&self, span: &Range<usize>) -> Result<Option<Order<'_>>> {
+        let (forward, rows) = (&*self.forward, self.rows_of(span));
+        let stored = forward.starts[rows.start] as usize..forward.starts[rows.end] as usize;
+        if !self.numbers.is_empty() {
+            return Ok(Some(Order { stored, numbers: Cow::Borrowed(&self.numbers) }));
+        } else if forward.delays.is_empty() {
+            return Ok(None);
+        }
+        let (mut numbers, mut keys) = (platform::zeros::<u32>(stored.len())?, Vec::new());
+        for row in rows.map(|row| forward.row(row)) {
+            platform::refill(&mut keys, row.len(), 0)?;
+            for (key, at) in keys.iter_mut().zip(row.clone()) {
+                *key = u64::from(forward.ends[at]) << 32 | (at - stored.start) as u64;
+            }
+            keys.sort_unstable();
+            keys.iter().zip(row).for_each(|(&key, to)| numbers[key as u32 as usize] = to as u32);
+        }
+        Ok(Some(Order { stored, numbers: Cow::Owned(numbers) }))
+    }
+
+    /// Calls `visit` for the synapses of `span`, and maybe others: with the user's number for each,
+    /// its ends within their parts, and its delay.
+    pub fn for_each(
+        &self,
+        span: &Range<usize>,
+        mut visit: impl FnMut(usize, [u32; 2], u16),
+    ) -> Result<()> {
+        let (order, forward) = (self.order(span)?, &*self.forward);
+        for source in self.rows_of(span) {
+            for at in forward.row(source) {
+                let number = order.as_ref().map_or(at, |order| order.number(at));
                 let delay = forward.delays.get(at).copied().unwrap_or(self.shared_delay);
-                visit(number, [source, forward.ends[at] - self.spans[1].start], delay);
+                visit(number, [source as u32, forward.ends[at] - self.spans[1].start], delay);
             }
         }
         Ok(())
@@ -177,7 +212,7 @@ impl Wiring {
 
     /// Sorts each row, for `delays` or else for none.
     fn reorder(&mut self, delays: &[u16]) -> Result<()> {
-        let (old, numbers) = (&*self.forward, self.numbers()?);
+        let (old, order) = (&*self.forward, self.order(&(0..self.len()))?);
         let (starts, ends) = (platform::copied(&old.starts)?, platform::zeros(self.len())?);
         let mut new = Adjacency {
             starts,
@@ -189,7 +224,7 @@ impl Wiring {
         for row in old.rows() {
             platform::refill(&mut entries, row.len(), (0, 0, 0))?;
             for (entry, at) in entries.iter_mut().zip(row.clone()) {
-                let number = numbers.as_ref().map_or(at as u32, |numbers| numbers[at]);
+                let number = order.as_ref().map_or(at, |order| order.number(at)) as u32;
                 *entry = (delays.get(number as usize).copied().unwrap_or(0), old.ends[at], number);
             }
             entries.sort_unstable();
@@ -199,7 +234,7 @@ impl Wiring {
                 kept.get_mut(at).into_iter().for_each(|own| *own = number);
             }
         }
-        drop(numbers);
+        drop(order);
         (self.forward, self.numbers) = (Arc::new(new), kept);
         Ok(())
     }
