@@ -71,7 +71,9 @@ def cases(is_large: bool) -> Iterator[Case]:
     steps, handle = x[: 10 if is_large else 1], network._handle
     yield Case("network_step", partial(network.step, len(steps)), steps, one, handle)
     yield Case("network_set", partial(setattr, cells, "I", currents), currents, one, handle)
-    yield Case("network_get", partial(getattr, cells, "I"), currents, currents.copy(), handle)
+    values = currents.copy()
+    yield Case("network_get", partial(cells.get, "I", values), currents, values, handle)
+    yield Case("network_get:new", partial(getattr, cells, "I"), currents, values, handle)
 
     if is_large:
         problem = zekit.Problem()
@@ -93,7 +95,7 @@ def cases(is_large: bool) -> Iterator[Case]:
 
 def measure(library: ctypes.CDLL, case: Case) -> dict[str, Any]:
     """The best of rounds that take turns, so that both sides meet the same noise."""
-    function, size, pointer = library[case.name], ctypes.c_size_t, ctypes.c_void_p
+    function, size, pointer = library[case.name.partition(":")[0]], ctypes.c_size_t, ctypes.c_void_p
     function.restype, function.argtypes = ctypes.c_double, [size, pointer, size, pointer, pointer]
     arguments = case.x.ctypes.data, case.x.size, case.out.ctypes.data, case.handle
     timer = timeit.Timer(case.python)

@@ -94,7 +94,22 @@ def test_a_run_goes_on_after_an_exception():
     with pytest.raises(ZeroDivisionError):
         optimizer.run()
     assert next(calls) == 101
-    assert optimizer.run().success
+    result = optimizer.run()
+    # No point is given up with the one that failed. The line above also took a number.
+    assert result.success and next(calls) == result.nfev + 1 == 64 * 51 + 1
+
+
+def test_a_run_stops_within_a_generation():
+    calls, problem = itertools.count(1), boxed()
+
+    def objective(x):
+        if next(calls) == 70:
+            optimizer.cancel()
+        return x @ x
+
+    problem.add_objective(objective)
+    optimizer = zekit.Optimizer(problem, "de")
+    assert optimizer.run().stop == "cancelled" and next(calls) == 71
 
 
 def hard_front():

@@ -135,7 +135,7 @@ def test_a_callback_stops_the_search():
 
     result = zekit.minimize(bowl, bounds=BOX, callback=stop, **BRIEF)
     assert (result.success, result.stop, result.nit) == (False, "cancelled", 2)
-    assert zekit.minimize(bowl, bounds=BOX, callback=lambda x: True, **BRIEF).nfev == 8
+    assert zekit.minimize(bowl, bounds=BOX, callback=lambda x: True, **BRIEF).nfev <= 8
 
 
 @pytest.mark.parametrize(

@@ -77,6 +77,9 @@ def test_values_are_read_and_written_as_arrays_are():
         assert_array_equal(cells.v, expected)
     assert_array_equal(cells[2:][1:-2]["v"], expected[3:-2])
     assert_array_equal(network["cells[1:3].v"], expected[1:3])
+    out = np.empty(5)
+    assert cells[3:8].get("v", out=out) is out
+    assert_array_equal(out, expected[3:8])
     assert [cell.v[0] for cell in cells] == expected.tolist()
     network["tau"] = "0.02*second"
     assert network["tau"] == 20 and np.ndim(network["tau"]) == 0
@@ -181,6 +184,11 @@ class Millivolts(float):
         (lambda _, cells: cells.set(v=Millivolts(-0.07)), TypeError, "units"),
         (lambda _, cells: cells.set(v="1 +"), zekit.FormulaError, r"1 \+"),
         (lambda _, cells: cells.v.fill(1), ValueError, "read-only"),
+        (lambda _, cells: cells.get("v", cells.v), ValueError, "writable"),
+        (lambda _, cells: cells.get("v", np.empty(200)[::2]), ValueError, "contiguous"),
+        (lambda _, cells: cells.get("v", np.empty((10, 10))), ValueError, "shape"),
+        (lambda _, cells: cells.get("v", np.empty(100, np.float32)), TypeError, "float32"),
+        (lambda _, cells: cells.get("v", [0.0] * 100), TypeError, "list"),
         (lambda _, cells: cells[::2], ValueError, "step"),
         (lambda _, cells: cells[100], IndexError, "range"),
         (lambda _, cells: cells.record("v", 0), ValueError, "every"),

@@ -19,6 +19,7 @@ from ._host import Array, Floats
 from ._problem import paired_bounds
 from ._trace import formula_of
 
+_UNBOUNDED = -inf, inf
 _SCIPY_NAMES = {"f_scale": "loss_scale", "maxfev": "iterations", "max_nfev": "iterations"}
 _DOUBTS = {
     FitFlag.UNDETERMINED: "is not determined by the data",
@@ -39,7 +40,7 @@ def curve_fit(
     sigma: ArrayLike | None = None,
     absolute_sigma: bool = False,
     check_finite: bool | None = None,
-    bounds: Any = (-inf, inf),
+    bounds: Any = _UNBOUNDED,
     method: str | None = None,
     jac: Any = None,
     *,
@@ -86,15 +87,17 @@ def curve_fit(
     y = host.doubles(ydata, "`ydata`")
     columns[response], weights = y, None if sigma is None else _weights(sigma, y)
     gaps = _fill_gaps(columns, nan_policy)
-    if gaps.any():
+    if gaps is not None:
         weights = np.where(gaps, 0.0, 1.0 if weights is None else weights)
     with Fit(model, device=device, **_options(options, absolute_sigma)) as fit:
         limits, starts = _limits(bounds, names), _starts(p0, names)
         for name in names:
-            fit.add_parameter(name, *limits.get(name, (-inf, inf)), start=starts.get(name))
-        fit.set_data(**columns).set_weights(weights)
+            fit.add_parameter(name, *limits.get(name, _UNBOUNDED), start=starts.get(name))
+        fit.set_data(**columns)
+        if weights is not None:
+            fit.set_weights(weights)
         result = fit.run()
-    if gaps.any():
+    if gaps is not None:
         result.residuals = np.where(gaps, nan, result.residuals)
     _report(result, names)
     return (result.x, result.covariance, *([result, "converged", 1] if full_output else []))
@@ -148,6 +151,8 @@ def _model(f: Any, xdata: Any, names: list[str]) -> tuple[str, dict[str, Any], s
 
 
 def _limits(bounds: Any, names: list[str]) -> Mapping[str, tuple[float, float]]:
+    if bounds is _UNBOUNDED:
+        return {}
     if isinstance(bounds, Mapping):
         return bounds
     ends = (bounds.lb, bounds.ub) if hasattr(bounds, "lb") else tuple(bounds)
@@ -175,21 +180,23 @@ def _weights(sigma: ArrayLike, y: Floats) -> Floats:
     return np.broadcast_to(deviations**-2, deviations.shape or y.shape[-1:])
 
 
-def _fill_gaps(columns: dict[str, Any], nan_policy: str | None) -> Array:
-    """Gives the rows to leave out. C refuses a NaN even there, so each becomes another value."""
+def _fill_gaps(columns: dict[str, Any], nan_policy: str | None) -> Array | None:
+    """Gives any rows to leave out. C refuses a NaN even there, so each becomes another value."""
     if nan_policy not in (None, "raise", "omit"):
         raise InvalidArgumentError(f'`nan_policy` is "raise" or "omit", not {nan_policy!r}')
+    if nan_policy != "omit":
+        return None
     gaps = np.array(False)
-    for name, given in columns.items() if nan_policy == "omit" else ():
+    for name, given in columns.items():
         values = host.doubles(given, f"`{name}`")
         missing = np.isnan(values)
         if missing.any() and not missing.all():
             columns[name], gaps = np.where(missing, values[~missing][0], values), gaps | missing
-    return gaps
+    return gaps if gaps.any() else None
 
 
 def _report(result: FitResult, names: list[str]) -> None:
-    if np.ndim(result.success):
+    if isinstance(result.success, np.ndarray):
         count = np.count_nonzero(result.outcome != FitOutcome.CONVERGED)
         doubts = [f"{count} sets failed or lack a standard error: see `full_output`"] * bool(count)
     elif result.success:

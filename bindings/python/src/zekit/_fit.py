@@ -156,16 +156,17 @@ class Fit(Handle):
 
         x, outcome = read(native.fit_parameters, float, values), read(native.fit_outcomes, np.int32)
         flags = read(native.fit_flags, np.int32, values)
-        success = outcome <= FitOutcome.FLAGGED
+        if not is_batch:
+            outcome, flags = FitOutcome(int(outcome)), list(map(FitFlag, flags.tolist()))
         kinds = c_char_p, c_char_p, c_double
         device, precision, seconds = outputs(kinds, native.fit_state, self._handle)
         return FitResult(
-            success=success if is_batch else bool(success),
-            outcome=outcome if is_batch else FitOutcome(outcome),
+            success=outcome <= FitOutcome.FLAGGED,
+            outcome=outcome,
             x=x,
             parameters=by_name(x, self._lengths),
             stderr=read(native.fit_errors, float, values),
-            flags=flags if is_batch else [FitFlag(flag) for flag in flags],
+            flags=flags,
             covariance=read(native.fit_covariance, float, values, values),
             rss=read(native.fit_rss, float),
             residuals=read(native.fit_residuals, float, rows),

@@ -19,6 +19,7 @@ TYPE_NAMES: dict[DType, str] = {U32: "u32", I32: "i32", F32: "f32"}
 TYPE_NAMES |= {U64: "u64", I64: "i64", F64: "f64"}
 TYPES = {name: dtype for dtype, name in TYPE_NAMES.items()}
 
+_PLAIN = float, int, list, tuple
 _first_byte = c_char.from_buffer
 
 
@@ -41,6 +42,8 @@ def type_name(dtype: DType) -> str:
 def as_numpy(given: Any) -> Array:
     if type(given) is np.ndarray:
         return given
+    if isinstance(given, _PLAIN):
+        return np.asarray(given)
     if isinstance(given, np.ndarray) and np.ma.is_masked(given):
         raise TypeError("zekit would ignore this array's mask: fill or compress it first")
     if hasattr(given, "__dlpack__") and not hasattr(given, "__array__"):
@@ -69,7 +72,9 @@ def is_ready(given: Any, types: Container[DType]) -> TypeGuard[Array]:
 
 
 def doubles(given: Any, name: str) -> Floats:
-    return given if is_ready(given, (F64,)) else contiguous(numbers(given, name), F64)
+    if is_ready(given, (F64,)):
+        return given
+    return np.array(given) if isinstance(given, float) else contiguous(numbers(given, name), F64)
 
 
 def whole(given: Any, dtype: DType, name: str) -> Array:

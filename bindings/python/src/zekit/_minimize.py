@@ -165,9 +165,9 @@ def _box(bounds: Any, name: str, length: int | None = None) -> tuple[Floats, Flo
 def _mask(given: Any, name: str, lengths: dict[str, int]) -> list[bool]:
     """A flag for each coordinate."""
     total = sum(lengths.values())
-    chosen = np.atleast_1d(
-        False if given is None else list(given) if isinstance(given, set) else given
-    )
+    if given is None:
+        return [False] * total
+    chosen = np.atleast_1d(list(given) if isinstance(given, set) else given)
     if chosen.dtype.kind == "U" or chosen.size == 0:
         if unknown := set(chosen.tolist()) - lengths.keys():
             raise InvalidArgumentError(f"`{name}` names no variable: {', '.join(sorted(unknown))}")

@@ -12,12 +12,13 @@ from numpy.typing import ArrayLike
 
 from . import _host as host
 from . import _native as native
+from ._buffer import require_like
 from ._callback import Callback, Scope, report_progress
 from ._checkpoint import Resumable
 from ._device import DeviceLike, handle_or_null
 from ._errors import CancelledError, ClosedError, InvalidArgumentError
 from ._handle import Function, outputs
-from ._host import U32, Array, address
+from ._host import F64, U32, Array, address
 from ._options import option_text
 from ._parts import Population, Projection, SpikeList, Value, paired, unitless
 
@@ -189,6 +190,15 @@ class Network(Resumable):
         # It is a copy, so `cells.v[0] = 1` must not seem to work.
         values.setflags(write=False)
         return values
+
+    def _read_into(self, path: str, shape: tuple[int, ...], out: Array) -> Array:
+        if not (host.is_ready(out, (F64,)) and out.shape == shape):
+            if not isinstance(out, np.ndarray):
+                raise TypeError(f"`out` must be an array, not {type(out).__name__}")
+            require_like(out, shape, F64, "`out`")
+            host.require_writable(out, "`out`")
+        native.network_get(self._handle, path, address(out), out.size)
+        return out
 
     def _write(self, path: str, value: Value) -> None:
         if isinstance(value, str):

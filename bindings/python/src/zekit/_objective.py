@@ -18,6 +18,8 @@ from ._queue import Queue
 
 Objective: TypeAlias = Callable[[Floats], Any]
 
+_RESULT = "the objective's result"
+
 
 class DeviceBatch(NamedTuple):
     """What an objective on a device is given. None of it lasts beyond the call.
@@ -31,20 +33,27 @@ class DeviceBatch(NamedTuple):
     constraints: Buffer | None
 
 
-def _at(start: int | None, *shape: int) -> Floats:
-    if not start:
-        return np.empty(shape)
-    length = shape[0] * (shape[1] if len(shape) > 1 else 1)
-    return np.frombuffer((c_double * length).from_address(start)).reshape(shape)
+def _row(start: int | None, length: int) -> Floats:
+    return np.frombuffer((c_double * length).from_address(start)) if start else np.empty(length)
+
+
+def _rows(start: int | None, count: int, length: int) -> Floats:
+    return _row(start, count * length).reshape(count, length)
 
 
 def store(target: Floats, given: Any, name: str) -> None:
     """Only axes of length 1 may differ, since broadcasting would hide a mistake."""
+    if isinstance(given, float) and target.size == 1:
+        target.fill(given)
+        return
     array = host.numbers(given, name)
-    if array.shape != target.shape and array.squeeze().shape != target.squeeze().shape:
-        wanted = "be one number" if target.size == 1 else f"have the shape {target.squeeze().shape}"
-        raise InvalidArgumentError(f"{name} must {wanted}, not an array of the shape {array.shape}")
-    target[...] = array.reshape(target.shape)
+    if array.shape != target.shape:
+        if array.squeeze().shape != (shape := target.squeeze().shape):
+            wanted = "be one number" if target.size == 1 else f"have the shape {shape}"
+            message = f"{name} must {wanted}, not an array of the shape {array.shape}"
+            raise InvalidArgumentError(message)
+        array = array.reshape(target.shape)
+    target[...] = array
 
 
 def _store_both(values: Floats, constraints: Floats, returned: Any) -> None:
@@ -53,7 +62,7 @@ def _store_both(values: Floats, constraints: Floats, returned: Any) -> None:
             raise TypeError("with constraints, the objective must return (values, constraints)")
         returned, given = returned
         store(constraints, given, "the constraints")
-    store(values, returned, "the objective's result")
+    store(values, returned, _RESULT)
 
 
 # Functions get a copy of their points, which they may change or keep.
@@ -63,39 +72,35 @@ def of_values(function: Objective) -> Callback:
     """A function of a batch that gives one number for each point."""
 
     def evaluate(points: int, count: int, dimensions: int, values: int) -> None:
-        returned = function(_at(points, count, dimensions).copy())
-        store(_at(values, count), returned, "the objective's result")
+        returned = function(_rows(points, count, dimensions).copy())
+        store(_row(values, count), returned, _RESULT)
 
     return Callback(native.BATCH_OBJECTIVE, evaluate)
 
 
-def of_batch(function: Objective, vectorized: bool) -> Callback:
-    """A loop in Python costs less than a callback for each point."""
-
+def of_batch(function: Objective) -> Callback:
     def evaluate(
         start: int, count: int, dimensions: int, to: int, objectives: int, limits: int, width: int
     ) -> None:
-        points = _at(start, count, dimensions).copy()
-        values, constraints = _at(to, count, objectives), _at(limits, count, width)
-        if vectorized:
-            _store_both(values, constraints, function(points))
-            return
-        is_plain, column = objectives == 1 and width == 0, values[:, 0]
-        for row, x in enumerate(points):
-            returned = function(x)
-            if is_plain and isinstance(returned, float):
-                column[row] = returned
-            else:
-                _store_both(values[row], constraints[row], returned)
+        returned = function(_rows(start, count, dimensions).copy())
+        _store_both(_rows(to, count, objectives), _rows(limits, count, width), returned)
 
     return Callback(native.BATCH_CALLBACK, evaluate)
 
 
 def of_point(function: Objective) -> Callback:
+    """A loop over a batch would cost a little less, but a run could not stop within it."""
+
     def evaluate(
         x: int, dimensions: int, to: int, objectives: int, limits: int, width: int
     ) -> None:
-        _store_both(_at(to, objectives), _at(limits, width), function(_at(x, dimensions).copy()))
+        returned = function(_row(x, dimensions).copy())
+        if width:
+            _store_both(_row(to, objectives), _row(limits, width), returned)
+        elif objectives == 1 and isinstance(returned, float):
+            c_double.from_address(to).value = returned
+        else:
+            store(_row(to, objectives), returned, _RESULT)
 
     return Callback(native.POINT_CALLBACK, evaluate)
 

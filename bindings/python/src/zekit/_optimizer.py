@@ -127,8 +127,8 @@ class Optimizer(Resumable):
     def run(self, callback: Callable[[Self], object] | None = None) -> OptimizeResult:
         """Runs until it has a reason to stop. Another call carries on.
 
-        `callback` gets the optimizer about ten times a second, or after each generation of a
-        Python objective, and may read or save it. Returning True or raising StopIteration cancels.
+        `callback` gets the optimizer about ten times a second, and after each generation of a
+        Python objective. It may read or save it. Returning True or raising StopIteration cancels.
         """
         failure = None
         with Scope(self._callback, None if callback is None else lambda _: callback(self)):

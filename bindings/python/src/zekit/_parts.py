@@ -75,7 +75,7 @@ class Part:
     def __getitem__(self, key: slice | int) -> Self: ...
     def __getitem__(self, key: str | slice | int) -> Array | Self:
         if isinstance(key, str):
-            return self._network._read(f"{self._path}.{key}", self._shape)
+            return self.get(key)
         return self._slice(key)
 
     def __setitem__(self, name: str, value: Value) -> None:
@@ -87,7 +87,7 @@ class Part:
         if name.startswith("_"):
             raise AttributeError(name)
         try:
-            return self[name]
+            return self.get(name)
         except InvalidArgumentError as error:
             raise AttributeError(error) from None
 
@@ -96,6 +96,13 @@ class Part:
             super().__setattr__(name, value)
         else:
             self[name] = value
+
+    def get(self, name: str, out: Array | None = None) -> Array:
+        """As `part[name]`; or fills `out`, a float64 array of that shape, without allocating."""
+        path = f"{self._path}.{name}"
+        if out is None:
+            return self._network._read(path, self._shape)
+        return self._network._read_into(path, self._shape, out)
 
     def set(self, /, **values: Value) -> Self:
         """Assigns several, in order."""

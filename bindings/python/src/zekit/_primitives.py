@@ -164,7 +164,9 @@ def _order(descending: bool) -> str:
 @operation
 def sort(a: Any, /, *, descending: bool = False, out: Any = None, device: Where = None) -> Operand:
     """A sorted copy, with NaNs last. `out=a` sorts in place."""
-    (keys,) = copied([_keys(a)], [out], device)
+    keys = _keys(a)
+    is_plain = out is None and type(keys) is np.ndarray
+    keys = np.array(keys) if is_plain else copied([keys], [out], device)[0]
     arguments = type_name(keys.dtype), keys, keys.size, _order(descending)
     run(native.sort, native.sort_buffers, device, *arguments)
     return keys

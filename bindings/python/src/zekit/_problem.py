@@ -80,9 +80,10 @@ class Problem(Handle):
         else:
             lower, upper = paired_bounds(lower, upper, size)
             # Bounds that are refused must not leave the variable behind.
+            bounds = address(lower), address(upper), lower.size
             for problem in Problem(), self:
                 native.problem_add_variable(problem._handle, name, lower.size, 0, 0)
-                problem.set_bounds(name, lower, upper)
+                native.problem_set_bounds(problem._handle, name, *bounds)
         if integer:
             native.problem_set_integer(self._handle, name)
         if log:
@@ -117,16 +118,16 @@ class Problem(Handle):
             return
         if not callable(fun):
             raise TypeError(f"an objective is a formula or a function, not {type(fun).__name__}")
-        if workers != 1:
-            if vectorized:
-                raise InvalidArgumentError("a vectorized objective cannot have `workers`")
+        if not vectorized:
             callback, threads = objective.of_point(fun), 0 if workers == -1 else workers
             native.problem_add_point_callback(self._handle, threads, callback.pointer, None)
-        elif vectorized and self.objective_count == 1 and not self.constraint_counts.declared:
+        elif workers != 1:
+            raise InvalidArgumentError("a vectorized objective cannot have `workers`")
+        elif self.objective_count == 1 and not self.constraint_counts.declared:
             callback = objective.of_values(fun)
             native.problem_add_batch_objective(self._handle, callback.pointer, None)
         else:
-            callback = objective.of_batch(fun, vectorized)
+            callback = objective.of_batch(fun)
             native.problem_add_batch_callback(self._handle, callback.pointer, None)
         self._callback = callback
 
