@@ -7,6 +7,7 @@ mod compile;
 mod devices;
 mod fit;
 mod minimize;
+mod options;
 mod output;
 mod pareto;
 mod plot;
@@ -53,11 +54,12 @@ enum Command {
     #[command(after_help = search::algorithms_help())]
     Minimize(Box<minimize::Arguments>),
     /// Fit a model to a table, with or without a starting guess
-    #[command(after_help = search::options_help("--set:", zekit::fit::OPTIONS))]
+    #[command(after_help = options::help("--set:", zekit::fit::OPTIONS))]
     Fit(Box<fit::Arguments>),
     /// Rank a table's points by dominance, and measure their hypervolume
     Pareto(Box<pareto::Arguments>),
     /// Simulate a spiking network, write its spikes as CSV and draw them
+    #[command(after_help = options::help("--set:", zekit::snn::OPTIONS))]
     Snn(Box<snn::Arguments>),
     /// Find a short round trip through the cities of a TSPLIB file or a table
     #[command(after_help = tour::options_help())]

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use zekit::pareto::{Objectives, Sense};
 use zekit::{Device, Error, Result, Workspace};
 
+use crate::options::DeviceChoice;
 use crate::plot::{Plot, PlotFile};
 use crate::table::{Dialect, Table};
 use crate::{Report, SUCCESS, json_number};
@@ -32,9 +33,8 @@ pub struct Arguments {
     /// Draw the non-dominated points in the first two objectives, as SVG
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
-    /// A selector from `zekit devices` [default: ZEKIT_DEVICE, or else chosen by the job's size]
-    #[arg(long, value_name = "SELECTOR")]
-    device: Option<String>,
+    #[command(flatten)]
+    device: DeviceChoice,
     #[command(flatten)]
     dialect: Dialect,
 }
@@ -46,8 +46,7 @@ pub fn run(arguments: &Arguments) -> Result<Report> {
         .map(|path| PlotFile::check(path, [Path::new(&arguments.table)].into_iter()))
         .transpose()?;
     let (names, objectives, points) = read(arguments)?;
-    let workspace =
-        Workspace::new(arguments.device.as_deref().map(Device::open).transpose()?.as_ref());
+    let workspace = Workspace::new(arguments.device.open()?.as_ref());
     let count = points.len() / names.len();
     let (mut ranks, mut crowding, mut contributions) =
         (vec![0; count], vec![0.0; count], Vec::new());

@@ -2,11 +2,12 @@
 
 use std::time::Instant;
 
+use zekit::Result;
 use zekit::optimize::{ALGORITHMS, DEFAULT_ALGORITHM, Optimizer, Problem, Progress, Stop};
-use zekit::{Device, OptionInfo, Result};
 
 use crate::bar::Bar;
 use crate::checkpoint::Checkpoint;
+use crate::options::{self, DeviceChoice, Options};
 use crate::signals::cancelling_on_signals;
 use crate::{FAILED, SIGNALLED, say};
 
@@ -16,22 +17,12 @@ pub struct Search {
     /// One of the algorithms below
     #[arg(long, value_name = "NAME", default_value = DEFAULT_ALGORITHM)]
     algorithm: String,
-    /// One of the algorithm's options, such as population=64; repeat for each
-    #[arg(long = "set", value_name = "OPTION=VALUE", value_parser = option)]
-    options: Vec<(String, String)>,
-    /// Short for --set seed=SEED
-    #[arg(long, allow_negative_numbers = true)]
-    seed: Option<String>,
-    /// A selector from `zekit devices` [default: ZEKIT_DEVICE, or else chosen by the job's size]
-    #[arg(long, value_name = "SELECTOR")]
-    device: Option<String>,
+    #[command(flatten)]
+    options: Options,
+    #[command(flatten)]
+    device: DeviceChoice,
     #[command(flatten)]
     pub checkpoint: Checkpoint,
-}
-
-pub fn option(text: &str) -> Result<(String, String), &'static str> {
-    let (name, value) = text.split_once('=').ok_or("write OPTION=VALUE")?;
-    Ok((name.trim().to_owned(), value.trim().to_owned()))
 }
 
 /// Every algorithm with its options, from the library's tables.
@@ -45,17 +36,10 @@ pub fn algorithms_help() -> String {
     }
     let mut help = String::new();
     for (title, options) in sections {
-        help += &options_help(&title, options);
+        help += &options::help(&title, options);
         help += "\n";
     }
     help + "Ctrl-C stops the search and prints the best point so far."
-}
-
-pub fn options_help<'a>(title: &str, options: impl IntoIterator<Item = &'a OptionInfo>) -> String {
-    let entry = |OptionInfo { name, description, kind, default }: &OptionInfo| {
-        format!("  {name:<17}{description}\n  {:<17}[{kind}; default: {default}]\n", "")
-    };
-    format!("{title}\n{}", String::from_iter(options.into_iter().map(entry)))
 }
 
 /// How a search ended.
@@ -69,14 +53,9 @@ pub struct Ending {
 impl Search {
     /// An optimiser with these options, at its checkpoint if there is one.
     pub fn prepare(&self, problem: &Problem) -> Result<Optimizer> {
-        let device = self.device.as_deref().map(Device::open).transpose()?;
+        let device = self.device.open()?;
         let mut optimizer = Optimizer::new(device.as_ref(), problem, &self.algorithm)?;
-        for (name, value) in &self.options {
-            optimizer.set_text(name, value)?;
-        }
-        if let Some(seed) = &self.seed {
-            optimizer.set_text("seed", seed)?;
-        }
+        self.options.apply(|name, value| optimizer.set_text(name, value))?;
         self.checkpoint.take_up(
             &mut optimizer,
             |it, path| {

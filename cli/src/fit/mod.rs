@@ -6,14 +6,19 @@ mod report;
 use std::path::{Path, PathBuf};
 
 use zekit::fit::{Fit, Outcome, Solution};
-use zekit::{Device, Error, Result};
+use zekit::{Error, Result};
 
+use crate::options::{DeviceChoice, Options};
 use crate::plot::{Curve, PlotFile};
 use crate::table::{Binding, Dialect};
-use crate::{FAILED, Report, SUCCESS, UNFINISHED, say, search};
+use crate::{FAILED, Report, SUCCESS, UNFINISHED, say};
 use parameters::Parameters;
 
+const DEVICE_HELP: &str =
+    "A selector from `zekit devices`. One table is fitted in f64 on the CPU, whichever is named";
+
 #[derive(clap::Args)]
+#[command(mut_arg("device", |device| device.help(DEVICE_HELP)))]
 pub struct Arguments {
     /// An equation for one row, with the measured column on the left: 'y = a*exp(-k*t) + c'
     #[arg(allow_hyphen_values = true)]
@@ -32,15 +37,10 @@ pub struct Arguments {
     /// Or that of what its squared residual is multiplied by; 0 leaves the row out
     #[arg(long, value_name = "COLUMN", conflicts_with = "sigma")]
     weights: Option<String>,
-    /// One of the options below, such as loss=huber; repeat for each
-    #[arg(long = "set", value_name = "OPTION=VALUE", value_parser = search::option)]
-    options: Vec<(String, String)>,
-    /// Short for --set seed=SEED
-    #[arg(long, allow_negative_numbers = true)]
-    seed: Option<String>,
-    /// A selector from `zekit devices`. One table is fitted in f64 on the CPU, whichever is named
-    #[arg(long, value_name = "SELECTOR")]
-    device: Option<String>,
+    #[command(flatten)]
+    options: Options,
+    #[command(flatten)]
+    device: DeviceChoice,
     /// Draw the data, the curve and the residuals as SVG
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
@@ -54,11 +54,10 @@ pub fn run(arguments: &Arguments) -> Result<Report> {
         arguments.table.as_ref().or(arguments.data.as_ref()).expect("one is required");
     let plot =
         plot.as_deref().map(|path| PlotFile::check(path, [table].into_iter())).transpose()?;
-    let device = arguments.device.as_deref().map(Device::open).transpose()?;
+    let device = arguments.device.open()?;
     let mut fit = Fit::new(device.as_ref(), model);
     let heads = parameters.add_to(&mut fit)?;
-    arguments.options.iter().try_for_each(|(name, value)| fit.set_text(name, value))?;
-    arguments.seed.iter().try_for_each(|seed| fit.set_text("seed", seed))?;
+    arguments.options.apply(|name, value| fit.set_text(name, value))?;
 
     let taken = Vec::from_iter(heads.iter().map(|head| &*head.name));
     let weighing = arguments.sigma.as_deref().or(arguments.weights.as_deref());

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use indexmap::IndexMap;
 use toml::Value;
 use zekit::snn::{Network, NeuronModel, Rule, SynapseModel};
-use zekit::{Device, Error, Result};
+use zekit::{Error, Result};
 
 use super::Arguments;
 use super::model::{Key, Model, Population, Projection, Source, refuse, text_of};
@@ -34,7 +34,7 @@ struct Builder<'a> {
 }
 
 pub fn build<'a>(arguments: &Arguments, source: &Source, model: &'a Model) -> Result<Built<'a>> {
-    let device = arguments.device.as_deref().map(Device::open).transpose()?;
+    let device = arguments.device.open()?;
     let mut builder = Builder {
         network: Network::new(device.as_ref())?,
         source,
@@ -45,10 +45,7 @@ pub fn build<'a>(arguments: &Arguments, source: &Source, model: &'a Model) -> Re
         let set = text_of(value).and_then(|it| builder.network.set_option(name.as_ref(), &it));
         source.blame(name, set)?;
     }
-    let seed = arguments.seed.iter().map(|seed| ("seed", seed));
-    for (name, value) in arguments.options.iter().map(|(name, it)| (&**name, it)).chain(seed) {
-        builder.network.set_option(name, value)?;
-    }
+    arguments.options.apply(|name, value| builder.network.set_option(name, value))?;
     builder.add_parts(model)?;
     let Builder { mut network, mut reader, overrides, .. } = builder;
     for (path, text) in overrides {

@@ -16,7 +16,7 @@ use zekit::snn::Network;
 
 use crate::bar::Bar;
 use crate::checkpoint::Checkpoint;
-use crate::search::option;
+use crate::options::{DeviceChoice, Options, assignment};
 use crate::signals::cancelling_on_signals;
 use crate::table::Dialect;
 use crate::{FAILED, Report, SIGNALLED, SUCCESS, say};
@@ -37,17 +37,12 @@ pub struct Arguments {
     #[arg(long, value_name = "MS", allow_negative_numbers = true)]
     duration: Option<f64>,
     /// Replace a value, as in tau=30 or 'cells.v=-60 + 10*rand()'; repeat for each
-    #[arg(long = "value", value_name = "PATH=FORMULA", value_parser = option)]
+    #[arg(long = "value", value_name = "PATH=FORMULA", value_parser = assignment)]
     values: Vec<(String, String)>,
-    /// Replace an option: dt, copies, noise, seed or precision; repeat for each
-    #[arg(long = "set", value_name = "OPTION=VALUE", value_parser = option)]
-    options: Vec<(String, String)>,
-    /// Short for --set seed=SEED
-    #[arg(long, allow_negative_numbers = true)]
-    seed: Option<String>,
-    /// A selector from `zekit devices` [default: ZEKIT_DEVICE, or else chosen by the job's size]
-    #[arg(long, value_name = "SELECTOR")]
-    device: Option<String>,
+    #[command(flatten)]
+    options: Options,
+    #[command(flatten)]
+    device: DeviceChoice,
     #[command(flatten)]
     checkpoint: Checkpoint,
     #[command(flatten)]

@@ -9,13 +9,14 @@ use clap::builder::PossibleValuesParser;
 use serde_json::json;
 use zekit::optimize::{Progress, Stop};
 use zekit::tour::{self, Cities, Colony, Metric, Tour};
-use zekit::{Device, Error, Result};
+use zekit::{Error, Result};
 
 use crate::bar::Bar;
+use crate::options::{self, DeviceChoice, Options};
 use crate::plot::{Map, PlotFile};
 use crate::signals::cancelling_on_signals;
 use crate::table::Dialect;
-use crate::{FAILED, Report, SIGNALLED, SUCCESS, say, search};
+use crate::{FAILED, Report, SIGNALLED, SUCCESS, say};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -31,18 +32,13 @@ pub struct Arguments {
     /// The table is of distances, from each row's city to each column's
     #[arg(long, conflicts_with_all = ["columns", "metric", "plot"])]
     matrix: bool,
-    /// One of the options below, such as seconds=10; repeat for each
-    #[arg(long = "set", value_name = "OPTION=VALUE", value_parser = search::option)]
-    options: Vec<(String, String)>,
-    /// Short for --set seed=SEED
-    #[arg(long, allow_negative_numbers = true)]
-    seed: Option<String>,
+    #[command(flatten)]
+    options: Options,
     /// Draw the tour, as SVG
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
-    /// A selector from `zekit devices` [default: ZEKIT_DEVICE, or else chosen by the job's size]
-    #[arg(long, value_name = "SELECTOR")]
-    device: Option<String>,
+    #[command(flatten)]
+    device: DeviceChoice,
     #[command(flatten)]
     dialect: Dialect,
 }
@@ -68,7 +64,7 @@ fn places(coordinates: &[f64], dimensions: usize, metric: Metric) -> Vec<[f64; 2
 }
 
 pub fn options_help() -> String {
-    search::options_help("--set:", tour::options())
+    options::help("--set:", tour::options())
         + "\nWith no budget, it stops when fresh starts find nothing shorter. Ctrl-C stops it and \
            prints the best tour so far."
 }
@@ -94,11 +90,8 @@ pub fn run(arguments: &Arguments) -> Result<Report> {
     if plot.is_some() && places.is_none() {
         return Err(Error::InvalidArgument(format!("{name} has no coordinates to plot")));
     }
-    let colony =
-        Colony::new(arguments.device.as_deref().map(Device::open).transpose()?.as_ref(), cities);
-    let seed = arguments.seed.iter().map(|seed| ("seed", seed));
-    let mut options = arguments.options.iter().map(|(name, value)| (&**name, value)).chain(seed);
-    options.try_for_each(|(name, value)| colony.set_text(name, value))?;
+    let colony = Colony::new(arguments.device.open()?.as_ref(), cities);
+    arguments.options.apply(|name, value| colony.set_text(name, value))?;
 
     let (stepped, signal) = cancelling_on_signals(|| colony.cancel(), || step_to_end(&colony));
     let mut status = signal.map_or(SUCCESS, |signal| SIGNALLED + signal);
