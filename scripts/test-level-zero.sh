@@ -23,7 +23,10 @@ if ! unshare -rm true; then
 fi
 # The data suite has these, and says when it cannot run.
 skipped+=(--skip nist_)
-run pvc --test level_zero_stand_in --test level_zero --test conformance --no-run
+# This builds the command too. `cargo build` would give the dependencies other features, and so
+# compile everything again.
+zekit=${CARGO_TARGET_DIR:-target}/debug/zekit
+run pvc --test level_zero_stand_in --test level_zero --test conformance --test command --no-run
 
 # The targets with the most and with the least: tgllp has no f64, and half the local memory.
 # PoCL builds one kernel at a time in a process, so pvc runs beside the rest.
@@ -31,14 +34,12 @@ conform pvc >"$scratch/pvc" 2>&1 &
 run pvc --test level_zero_stand_in --test level_zero -- --ignored "${skipped[@]}"
 conform tgllp
 conform old-driver runtime::
+scripts/test-selftest.sh "$zekit"
 status=0
 wait $! || status=$?
 cat "$scratch/pvc"
 ((status == 0))
 
 # The command, too, must leave nothing behind.
-# `cargo build` would give the dependencies other features, and so compile everything again.
-cargo test --locked --workspace --test command --no-run
-scripts/test-selftest.sh "${CARGO_TARGET_DIR:-target}/debug/zekit"
-scripts/with-stand-in.sh pvc "${CARGO_TARGET_DIR:-target}/debug/zekit" \
+scripts/with-stand-in.sh pvc "$zekit" \
   minimize 'sum(x^2)' --var 'x[3]=-5:5' --set generations=5 --device level-zero

@@ -20,9 +20,6 @@ pub fn add(list: &mut List) {
 
 fn check(subject: &Subject, entry: &Entry) -> Verdict {
     let found = run(&subject.device, entry)?;
-    require(found.iter().any(|it| it.is_finite() && *it != found[0]), || {
-        format!("every output is {:?} or not finite", found[0])
-    })?;
     if let Some((_, function)) = CATALOG.iter().find(|it| it.0 == entry.name) {
         let points = input(&entry.arguments[0]);
         let expected = points.chunks(WIDTH as usize).map(|point| textbook(function, point));
@@ -31,6 +28,10 @@ fn check(subject: &Subject, entry: &Entry) -> Verdict {
     } else if subject.twin.is_none() {
         return Err(Objection::Skip("this CPU has no second instruction set to compare".into()));
     }
+    // Two devices would agree on outputs that said nothing.
+    require(found.iter().any(|it| it.is_finite() && *it != found[0]), || {
+        format!("every output is {:?} or not finite", found[0])
+    })?;
     subject.matches_twin("outputs", &found, |cpu| run(cpu, entry))
 }
 
