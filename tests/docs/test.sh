@@ -56,4 +56,5 @@ fence='```'
 printf '%s\n' "${fence}c" 'zekit_optimizer_run(NULL);' "$fence" "${fence}cobol" "$fence" >"$scratch/bad.md"
 [[ $(python tests/docs/run.py "$scratch/bad.md" | tail -n 1) == "Blocks: 2 failed" ]]
 
+python tests/docs/links.py
 python tests/docs/run.py "$@"
