@@ -188,6 +188,38 @@ fn poisson_inverts_its_distribution() {
 }
 
 #[test]
+fn poisson_with_a_large_mean_gives_each_count_its_chance() {
+    fn counts<T: Float>(mean: f64, uniforms: &[f64]) -> Vec<f64> {
+        let (mut terms, mut x) = (Terms::default(), columns::<T>(COLUMNS));
+        let root = read(&mut terms, "poisson(x1)");
+        (x[0], x[1]) = (uniforms.iter().map(|&u| T::of(u)).collect(), vec![T::of(mean); LANES]);
+        all_agree(&terms, &[root], &x);
+        mapped(&terms, &[root], Level::best(), &x)[0].iter().map(|&count| count.into()).collect()
+    }
+    for mean in [80.0625, 80.96875, 333.5, 1e4, 1e6_f64] {
+        // Each lane's number lies just inside one end of a count's share.
+        let (mut uniforms, mut expected, mut taken) = (Vec::new(), Vec::new(), 0.0);
+        let stride = (mean.sqrt() / 7.0) as usize;
+        let offsets = (1..).flat_map(|distance| [1 - distance, distance]);
+        for (at, offset) in offsets.take(LANES / 2 * stride).enumerate() {
+            let count = mean.floor() + f64::from(offset);
+            let chance = (count * mean.ln() - mean - libm::lgamma(count + 1.0)).exp();
+            if at % stride == 0 {
+                uniforms.extend([taken + 1e-7, taken + chance - 1e-7]);
+                expected.extend([count; 2]);
+            }
+            taken += chance;
+        }
+        assert_eq!(counts::<f64>(mean, &uniforms), expected, "{mean}");
+        let middles = Vec::from_iter(uniforms.chunks(2).flat_map(|it| [(it[0] + it[1]) / 2.0; 2]));
+        assert_eq!(counts::<f32>(mean, &middles)[..LANES - 12], expected[..LANES - 12], "{mean}");
+    }
+    for mean in [-1.0, 1.1e6, f64::NAN] {
+        assert!(counts::<f64>(mean, &[0.5; LANES]).iter().all(|count| count.is_nan()), "{mean}");
+    }
+}
+
+#[test]
 fn a_linear_term_splits_into_slope_and_rest() {
     let mut terms = Terms::default();
     let root = read(&mut terms, "(x1*(x2 - x0) - x0 + where(x1 > 0, x0, 7))/x3");

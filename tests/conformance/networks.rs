@@ -150,6 +150,23 @@ fn values_that_are_set_between_runs_act_the_same_everywhere() {
 }
 
 #[test]
+fn small_and_large_poisson_counts_are_the_same_everywhere() {
+    let counts = |device: &Device, tuning| {
+        let (mut network, mut counts) = (Network::tuned(Some(device), tuning).unwrap(), [0.0; 100]);
+        let each_step = "n = poisson(7*i)";
+        let model = NeuronModel { equations: "n : 1", each_step, ..NeuronModel::default() };
+        network.set_option("precision", "f32").unwrap();
+        network.add_neurons("cells", counts.len(), &model).unwrap();
+        network.step(1).and_then(|()| network.get("cells.n", &mut counts)).unwrap();
+        counts
+    };
+    let expected = counts(&reference(), Tuning::default());
+    for (device, tuning) in settings() {
+        assert_eq!(counts(&device, tuning), expected, "{}", label(&device));
+    }
+}
+
+#[test]
 fn no_spike_is_lost_when_all_neurons_fire_at_every_step() {
     for (device, tuning) in settings() {
         let mut network = Network::tuned(Some(&device), tuning).unwrap();

@@ -61,7 +61,7 @@ fn poisson_draws_have_their_mean_and_variance() {
     let mut trial = Trial::new("");
     let model = NeuronModel { each_step: "n = poisson(lam)", ..equations("n : 1") };
     trial.neurons("cells", 20_000, model);
-    for expected in [0.0, 0.05, 2.0, 9.0] {
+    for expected in [0.0, 0.05, 2.0, 9.0, 80.0, 80.5, 700.0] {
         trial.give_each("cells.lam", &[expected]);
         trial.take_steps(1);
         let counts = trial.read("cells.n");

@@ -11,7 +11,7 @@ use super::meaning::{Builtin, check_arity, find, misspelt};
 use super::syntax::{Expression, Form, Name, Operator, Statement, Target, parse};
 use super::{Comparison, FormulaError, RealOp, limits};
 use crate::math::Function;
-use crate::terms::{MAX_POISSON_MEAN, Operation, Symbol, Term, Terms};
+use crate::terms::{MAX_SMALL_MEAN, Operation, Symbol, Term, Terms};
 
 /// The functions that other formulas lack, and how many arguments each takes.
 const EXTRAS: [(&str, usize); 4] = [("rand", 0), ("randn", 0), ("poisson", 1), ("exprel", 1)];
@@ -251,8 +251,7 @@ impl<S: Symbol> Reader<'_, S> {
         let drawn = self.scope.draw(self.terms, text == "randn").map_err(|it| span.mistake(it))?;
         let &[mean] = values else { return Ok(drawn) };
         let terms = &mut *self.terms;
-        let [zero, most, nan] =
-            [0.0, MAX_POISSON_MEAN, f64::NAN].map(|value| terms.constant(value));
+        let [zero, most, nan] = [0.0, MAX_SMALL_MEAN, f64::NAN].map(|value| terms.constant(value));
         let exponent = terms.negate(mean);
         let chance = terms.math(Function::Exp, exponent);
         let chance = terms.if_below([mean, zero], nan, chance);

@@ -7,14 +7,15 @@
 mod algebra;
 mod map;
 mod operation;
+mod poisson;
 mod range;
 
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
 pub use map::{Map, Mapper};
-pub use operation::MAX_POISSON_MEAN;
 pub(crate) use operation::Operation;
+pub(crate) use poisson::MAX_SMALL_MEAN;
 pub use range::Range;
 
 use crate::formula::{Comparison, RealOp};

@@ -1,7 +1,6 @@
 //! Where a term's value can lie.
 
-use super::operation::MAX_POISSON_COUNT;
-use super::{Operation, Symbol, Term, Terms};
+use super::{Operation, Symbol, Term, Terms, poisson};
 use crate::formula::RealOp;
 use crate::math::Function;
 
@@ -54,7 +53,7 @@ fn bound(operation: Operation, operands @ [a, b, c, d]: [Range; 4]) -> Range {
             Range::point(operation.plain(operands.map(|range| range.low)))
         }
         Operation::Choose(_) => c.hull(d),
-        Operation::Poisson => Range { low: 0.0, high: MAX_POISSON_COUNT },
+        Operation::Poisson => Range { low: 0.0, high: poisson::most(b.high) },
         Operation::Fma => {
             bound(Operation::Real(RealOp::Add), [corners(RealOp::Multiply, a), c, c, c])
         }

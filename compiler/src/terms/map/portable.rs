@@ -11,7 +11,7 @@ use crate::ir::semantics::{Lane, Pure};
 use crate::math::{Elementary, FunctionVisitor};
 use crate::simd::Level;
 use crate::terms::Operation;
-use crate::terms::operation::Search;
+use crate::terms::poisson::{Search, complete};
 use crate::trace::Float;
 
 type Chunk<T> = [T; Map::CHUNK];
@@ -100,6 +100,10 @@ fn poisson<T: Float>([mut rests, means, mut chances, _]: [Chunk<T>; 4]) -> Chunk
         if searching == 0 {
             break;
         }
+    }
+    if counts.iter().fold(false, |found, count| found | count.is_nan()) {
+        // Such a lane has not searched, and so still has its uniform number.
+        counts = std::array::from_fn(|at| complete(counts[at], rests[at], means[at]));
     }
     counts
 }
