@@ -1,7 +1,7 @@
 //! What JavaScript gives the library as Wasm, in place of an operating system.
 //!
-//! `bindings/web/src/runtime` implements these imports. Where it can (JSPI), it suspends a call
-//! that waits. It never starts another meanwhile, except to cancel, so locks may be held.
+//! `bindings/web/src/worker` implements these imports. Where it can (JSPI), it suspends a call that
+//! waits. It never starts another meanwhile, except to cancel, so locks may be held.
 
 use std::cell::Cell;
 use std::time::Duration;
@@ -10,10 +10,8 @@ use std::time::Duration;
 unsafe extern "C" {
     /// Seconds on a clock that never goes back.
     safe fn now() -> f64;
-    /// Lets the page's other tasks run, and returns when to do so next.
+    /// Lets the thread's other tasks run, and returns when to do so next.
     safe fn pause() -> f64;
-    /// How long one step of a run should take.
-    pub safe fn step_seconds() -> f64;
     fn log(level: u32, text: *const u8, bytes: usize);
     fn panicked(text: *const u8, bytes: usize);
 }
@@ -36,7 +34,7 @@ impl Instant {
     }
 }
 
-/// Lets the page draw and take input, if it has waited long enough.
+/// Lets a cancel arrive, if that has waited long enough.
 pub fn share_thread() {
     thread_local! {
         static DUE: Cell<f64> = const { Cell::new(0.0) };

@@ -11,7 +11,7 @@ use crate::{Error, Result};
 pub use std::time::Instant;
 
 #[cfg(target_arch = "wasm32")]
-pub use crate::host::{Instant, share_thread, step_seconds};
+pub use crate::host::{Instant, share_thread};
 
 thread_local! {
     /// The floating-point mode, with its exception flags, of the innermost caller from C that this
@@ -20,12 +20,11 @@ thread_local! {
 }
 
 /// How long one step of a run should take.
-#[cfg(not(target_arch = "wasm32"))]
 pub fn step_seconds() -> f64 {
     0.1
 }
 
-/// Called between the tasks of a long loop, where a web page's other work can run.
+/// Called between the tasks of a long loop, where Wasm can hear of a cancel.
 #[cfg(not(target_arch = "wasm32"))]
 #[inline(always)]
 pub fn share_thread() {}
