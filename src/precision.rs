@@ -107,3 +107,8 @@ macro_rules! with_float {
     };
 }
 pub(crate) use with_float;
+
+/// The greatest power of two that is not above `number`, within 10^±300. Scaling by it is exact.
+pub(crate) fn power_below(number: f64) -> f64 {
+    f64::from_bits(number.clamp(1e-300, 1e300).to_bits() & f64::INFINITY.to_bits())
+}

@@ -23,6 +23,8 @@ pub(super) struct Job {
     pub names: Vec<String>,
     /// The places among them of those that the model's right side reads.
     pub predictors: Vec<usize>,
+    /// And of those that its left side reads.
+    pub measured: Vec<usize>,
     pub rows: usize,
     pub sets: usize,
     /// A point for all the sets, or for each.
@@ -114,6 +116,7 @@ impl Job {
         used.dedup();
         let cell = |column: &usize| used.binary_search(column).unwrap_or(0);
         let predictors = equation.predictors.iter().map(cell).collect();
+        let measured = equation.measured.iter().map(cell).collect();
         let (names, mut cells): (Vec<_>, Vec<_>) =
             used.iter().map(|&column| fit.columns[column].clone()).unzip();
         cells.extend(fit.weights.clone());
@@ -149,10 +152,11 @@ impl Job {
                 is_bounded: lower.iter().chain(&upper).any(|bound| bound.is_finite()),
                 linear,
                 loss,
+                units: None,
             },
             numbers: Numbers {
                 // Until it is found, so large that the loss is a square.
-                scale: scale.unwrap_or(1e150),
+                scale: scale.unwrap_or(1e80),
                 tolerance: settings.number("tolerance").unwrap_or(tolerance),
                 is_absolute: f64::from(settings.word("errors") == Some("absolute")),
                 lower,
@@ -162,6 +166,7 @@ impl Job {
             cells,
             names,
             predictors,
+            measured,
             rows,
             sets,
             sampled,
@@ -173,6 +178,26 @@ impl Job {
             canceller: fit.canceller(),
             programs: Default::default(),
         })
+    }
+
+    /// The same job with another model and numbers, and one start for all the sets.
+    pub fn restated(&self, model: Model, numbers: Numbers<f64>, start: Vec<f64>) -> Self {
+        Self {
+            model,
+            numbers,
+            starts: start,
+            cells: self.cells.clone(),
+            names: self.names.clone(),
+            predictors: self.predictors.clone(),
+            measured: self.measured.clone(),
+            sampled: self.sampled.clone(),
+            settings: self.settings.clone(),
+            device: self.device.clone(),
+            host: self.host.clone(),
+            canceller: self.canceller.clone(),
+            programs: Default::default(),
+            ..*self
+        }
     }
 
     /// The precision that the caller insists on.
@@ -191,6 +216,23 @@ impl Job {
 
     pub fn cells_of(&self, set: usize) -> Vec<&[f64]> {
         self.cells.iter().map(|column| column.of(set)).collect()
+    }
+
+    /// The root of each row's weight in a set.
+    pub fn roots(&self, set: usize) -> impl Iterator<Item = f64> + Clone {
+        let given = self.cells.get(self.model.columns).map_or(&[][..], |column| column.of(set));
+        given.iter().copied().chain(std::iter::repeat(1.0))
+    }
+
+    /// What `combine` makes of the model and the response in each row of a set's `cells`.
+    pub fn sides(
+        &self,
+        cells: &[&[f64]],
+        point: &[f64],
+        combine: impl Fn(f64, f64) -> f64 + Sync,
+    ) -> Result<Vec<f64>> {
+        let mut values = platform::zeros(self.rows)?;
+        sweep::sides(self, (cells, point), &mut values, combine).map(|()| values)
     }
 
     /// The code for a [tile](sweep::tile) of a set's rows.

@@ -17,6 +17,7 @@
 mod batch;
 mod column;
 mod job;
+mod noise;
 mod options;
 mod sample;
 mod search;
@@ -24,6 +25,7 @@ mod single;
 mod solution;
 mod sweep;
 mod triangle;
+mod units;
 mod wide;
 
 use std::sync::Arc;
@@ -99,6 +101,7 @@ impl Canceller {
 }
 
 /// The device's cores if it is the CPU, or else the host's.
+#[derive(Clone)]
 struct Host(Device);
 
 impl Host {
@@ -280,9 +283,8 @@ impl Fit {
             Some(job) => job.clone(),
             None => self.job.insert(Arc::new(Job::new(self)?)).clone(),
         };
-        let (records, place) =
-            batch::run(&job, &mut self.resident, std::mem::take(&mut self.spare))?;
-        self.solution = Some(Solution::new(job, records, place, began.elapsed().as_secs_f64()));
+        let found = batch::run(&job, &mut self.resident, std::mem::take(&mut self.spare))?;
+        self.solution = Some(Solution::new(job, found, began.elapsed().as_secs_f64()));
         Ok(())
     }
 

@@ -15,9 +15,10 @@ pub const OPTIONS: &[OptionInfo] = &[
     OptionInfo {
         name: "loss_scale",
         description: "The weighted residual beyond which a row is an outlier. `auto` is twice the \
-                      median size of the fit's own, and makes a batch run set by set on the CPU.",
+                      median size of the fit's own, or more if the data are coarsely rounded, and \
+                      makes a batch run set by set on the CPU.",
         default: "auto",
-        kind: OptionKind::Real(1e-150, 1e150),
+        kind: OptionKind::Real(1e-300, 1e300),
     },
     OptionInfo {
         name: "errors",

@@ -1,23 +1,31 @@
 //! One set's fit on the host, in f64 and with the accuracy of QR.
 
 use zekit_kernels::fit::rows::Terms;
-use zekit_kernels::fit::{Descent, Ending, Numbers, Rules, Sums, TOTALS, summarize};
+use zekit_kernels::fit::{
+    Descent, Doubt, Ending, Flag, Numbers, Record, Rules, Sums, TOTALS, summarize,
+};
 
 use super::job::Job;
-use super::sweep::{self, Sweep};
+use super::noise::Noise;
+use super::sweep::Sweep;
 use super::wide::Wide;
 use super::{sample, search, triangle};
 use crate::{Error, Result, platform};
 
-/// A loss's scale, over the median size of the residuals. For normal noise it is 1.35 deviations.
-const SCALE_OVER_MEDIAN: f64 = 2.0;
-/// That scale has settled when a fit changes it by less than this share.
+/// A loss's scale has settled when a fit changes it by less than this share.
 const SETTLED: f64 = 1e-3;
 const MOST_RESCALINGS: usize = 30;
 /// The kernels cannot tell a linear term from the others if only this share of it is its own.
 const BLURRED: f64 = 1e-13;
 /// Points that are then sampled here.
 const WIDE_SAMPLES: usize = 2048;
+/// How far parameters are pushed off a saddle, each way. Zero has no size to go by, so it gets all
+/// of these, and other values only the first as a share of themselves.
+const NUDGES: [f64; 5] = [1.0, 1e-3, 1e3, 1e-6, 1e6];
+/// A later nudge must leave less than this share of an earlier one's cost.
+const PLAINLY_LOWER: f64 = 0.99;
+/// Evaluations in which a nudge must gain.
+const NUDGE_LIMIT: u32 = 16;
 
 pub(super) struct Single<'a> {
     job: &'a Job,
@@ -68,12 +76,59 @@ impl<'a> Single<'a> {
                 }
             }
         }
-        self.record(&best)
+        self.conclude(best)
     }
 
     /// The set's record, at the minimum nearest to `start`.
-    pub fn refine(self, start: &[f64]) -> Result<Vec<f64>> {
-        self.record(&self.widely_searched(self.descend(start)?)?)
+    pub fn refine(mut self, start: &[f64]) -> Result<Vec<f64>> {
+        let best = self.widely_searched(self.descend(start)?)?;
+        self.conclude(best)
+    }
+
+    /// The record of `best`, or of the minimum below it if it is on a saddle.
+    fn conclude(&mut self, mut best: Finish) -> Result<Vec<f64>> {
+        for _ in 0..self.job.model.free {
+            let record = self.record(&best)?;
+            let Some(lower) = self.off_saddle(&best, &record)? else { return Ok(record) };
+            best = self.descend(&lower)?;
+            if self.job.finds_scale {
+                best = self.rescaled(best)?;
+            }
+        }
+        self.record(&best)
+    }
+
+    /// Slopes can vanish or coincide at a start, as at `a = k = 0` in `a*sin(k*t)`. This looks for
+    /// a lower point by moving the started parameters that `record` has no error for.
+    fn off_saddle(&self, best: &Finish, record: &[f64]) -> Result<Option<Vec<f64>>> {
+        let (Self { job, rules, .. }, layout) = (self, Record(self.job.model.free));
+        if !best.is_over || !layout.has_doubt(record, Doubt::Minimum) {
+            return Ok(None);
+        }
+        let (point, flags) = (&record[layout.point()], &record[layout.flags()]);
+        let loose = Vec::from_iter(layout.point().filter(|at| {
+            let is_started = !rules.linear.contains(at) && !job.sampled.contains(at);
+            is_started && flags[*at] as u8 != Flag::Determined as u8
+        }));
+        let has_zero = loose.iter().any(|&at| point[at] == 0.0);
+        let sizes = if has_zero { NUDGES.len() } else { loose.len().min(1) };
+        let Descent { point: wide, sums, .. } = &best.descent;
+        let mut bar = sums.cost.0 - 4.0 * rules.negligible(wide, sums).0;
+        let mut lower = None;
+        for nudge in NUDGES[..sizes].iter().flat_map(|&size| [size, -size]) {
+            let mut start = point.to_vec();
+            for (order, &at) in loose.iter().enumerate() {
+                // Equal parameters must part.
+                let share = (order + 1) as f64 / (2 * loose.len()) as f64;
+                let size = if point[at] == 0.0 { nudge } else { point[at] * nudge.signum() };
+                start[at] += share * size;
+            }
+            let Descent { point, sums, .. } = self.descend_within(&start, NUDGE_LIMIT)?.descent;
+            if sums.cost.0 < bar {
+                (bar, lower) = (sums.cost.0 * PLAINLY_LOWER, Some(narrowed(&point)));
+            }
+        }
+        Ok(lower)
     }
 
     fn best(&self, start: &[f64]) -> Result<Finish> {
@@ -120,11 +175,23 @@ impl<'a> Single<'a> {
         self.improved(best, &Vec::from_iter(starts))
     }
 
-    /// Fits again and again, each time with the scale that the last fit's residuals have.
-    fn rescaled(&mut self, mut best: Finish) -> Result<Finish> {
+    /// Fits with the scale that the residuals have. If most rows lie on the curve that shrinks to
+    /// nothing, which is right for exact data, and shows what rounding does to any other.
+    fn rescaled(&mut self, best: Finish) -> Result<Finish> {
+        let point = narrowed(&best.descent.point);
+        let noise = Noise::new(self.job, self.set, &point)?;
+        let best = self.settled(best, &noise, 0.0)?;
+        let point = narrowed(&best.descent.point);
+        let rounding = noise.rounding(&point)?;
+        let is_coarse = rounding > 0.0 && rounding > noise.scale(&point)?;
+        if is_coarse { self.settled(best, &noise, rounding) } else { Ok(best) }
+    }
+
+    /// Fits again and again, each time with the last fit's scale, or `least` if that is more.
+    fn settled(&mut self, mut best: Finish, noise: &Noise<'_>, least: f64) -> Result<Finish> {
         for _ in 0..MOST_RESCALINGS {
             let point = narrowed(&best.descent.point);
-            let scale = SCALE_OVER_MEDIAN * self.median_residual(&point)?;
+            let scale = noise.scale(&point)?.max(least);
             if !scale.is_normal() || (scale / self.numbers.scale - 1.0).abs() < SETTLED {
                 break;
             }
@@ -132,26 +199,6 @@ impl<'a> Single<'a> {
             best = self.descend(&point)?;
         }
         Ok(best)
-    }
-
-    fn residuals(&self, point: &[f64]) -> Result<Vec<f64>> {
-        let mut sizes = platform::zeros(self.job.rows)?;
-        sweep::sides(self.job, (&self.cells, point), &mut sizes, |model, y| (y - model).abs())?;
-        Ok(sizes)
-    }
-
-    fn weights(&self) -> impl Iterator<Item = f64> {
-        let roots = self.cells.get(self.job.model.columns).copied().unwrap_or_default();
-        roots.iter().copied().chain(std::iter::repeat(1.0))
-    }
-
-    /// The rows that the parameters could be fitted through exactly say nothing of the noise.
-    fn median_residual(&self, point: &[f64]) -> Result<f64> {
-        let (mut sizes, mut roots) = (self.residuals(point)?, self.weights());
-        sizes.retain_mut(|size| roots.next().is_some_and(|root| (*size *= root, root > 0.0).1));
-        let Some(last) = sizes.len().checked_sub(1) else { return Ok(0.0) };
-        let middle = last.min((sizes.len() + point.len()) / 2);
-        Ok(*sizes.select_nth_unstable_by(middle, f64::total_cmp).1)
     }
 
     fn sums(&self, sweep: &mut Sweep<'_>, point: &[f64]) -> Result<Sums<Wide>> {
@@ -169,10 +216,14 @@ impl<'a> Single<'a> {
     }
 
     fn descend(&self, start: &[f64]) -> Result<Finish> {
+        self.descend_within(start, self.job.limit)
+    }
+
+    fn descend_within(&self, start: &[f64], limit: u32) -> Result<Finish> {
         let mut sweep = Sweep::new(self.job, Terms::Slopes, &self.cells);
         let descent = Descent::new(&widened(start), &self.rules);
         let mut finish = Finish { descent, is_over: false, evaluations: 0 };
-        while !finish.is_over && finish.evaluations < self.job.limit {
+        while !finish.is_over && finish.evaluations < limit {
             let sums = self.sums(&mut sweep, &narrowed(&finish.descent.trial))?;
             finish.is_over = finish.descent.advance(sums, &self.rules);
             finish.evaluations += 1;
@@ -205,9 +256,10 @@ impl<'a> Single<'a> {
 
     /// Why the set's fit has failed.
     pub fn failure(&self) -> Result<Error> {
-        let residuals = self.residuals(self.job.start(self.set))?;
+        let residuals =
+            self.job.sides(&self.cells, self.job.start(self.set), |model, y| y - model)?;
         let is_bad = |(size, root): (&f64, f64)| root > 0.0 && !size.is_finite();
-        let row = residuals.iter().zip(self.weights()).position(is_bad);
+        let row = residuals.iter().zip(self.job.roots(self.set)).position(is_bad);
         let place = match self.job.sampled.is_empty() {
             true => "at the start",
             false => "at any point that was tried",
@@ -216,7 +268,7 @@ impl<'a> Single<'a> {
             Some(row) => {
                 format!("the residual is not finite {place}: see row {row}, counting from 0")
             }
-            None => format!("the sums of squares are not finite {place}: rescale the data"),
+            None => format!("the residuals or their slopes are too large to square {place}"),
         }))
     }
 }

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use zekit_kernels::fit::{Flag, Outcome, Record, pair};
 
-use super::batch::{Place, Records};
+use super::batch::{Found, Records};
 use super::job::Job;
 use super::{Report, sweep};
 use crate::Result;
@@ -14,8 +14,7 @@ use crate::error::require;
 /// fixed ones included. A `set` or a `value` that does not exist is a panic.
 pub struct Solution {
     job: Arc<Job>,
-    records: Records,
-    place: Place,
+    found: Found,
     seconds: f64,
 }
 
@@ -35,16 +34,16 @@ pub struct Estimate {
 }
 
 impl Solution {
-    pub(super) fn new(job: Arc<Job>, records: Records, place: Place, seconds: f64) -> Self {
-        Self { job, records, place, seconds }
+    pub(super) fn new(job: Arc<Job>, found: Found, seconds: f64) -> Self {
+        Self { job, found, seconds }
     }
 
     pub(super) fn into_records(self) -> Records {
-        self.records
+        self.found.records
     }
 
     pub(super) fn fetch(&mut self) -> Result<()> {
-        self.records.fetch(&self.job).map(drop)
+        self.found.records.fetch(&self.job).map(drop)
     }
 
     /// Its sizes, and where it ran.
@@ -54,8 +53,8 @@ impl Solution {
             rows: self.job.rows,
             sets: self.job.sets,
             predictors: self.job.predictors.len(),
-            device: &self.place.device.info().selector,
-            precision: self.place.precision,
+            device: &self.found.place.device.info().selector,
+            precision: self.found.place.precision,
             seconds: self.seconds,
         }
     }
@@ -67,7 +66,7 @@ impl Solution {
 
     #[inline]
     fn record(&self, set: usize) -> &[f64] {
-        let (Records::Host(records) | Records::Device(_, records)) = &self.records;
+        let (Records::Host(records) | Records::Device(_, records)) = &self.found.records;
         &records[set * self.layout().width()..][..self.layout().width()]
     }
 
@@ -122,15 +121,22 @@ impl Solution {
     /// The covariance of two values: 0 if either is fixed, and otherwise NaN unless both are
     /// [determined](Flag::Determined).
     pub fn covariance(&self, set: usize, a: usize, b: usize) -> f64 {
-        match (self.place(a), self.place(b)) {
-            (Ok(a), Ok(b)) => self.record(set)[self.layout().covariance()][pair(a, b)],
-            _ => 0.0,
-        }
+        let (covariance, units) = self.covariance_in_units(set, a, b);
+        covariance * units[0] * units[1]
+    }
+
+    /// An error may be in range where its square is not, so the units are kept apart.
+    #[inline]
+    fn covariance_in_units(&self, set: usize, a: usize, b: usize) -> (f64, [f64; 2]) {
+        let (Ok(a), Ok(b)) = (self.place(a), self.place(b)) else { return (0.0, [1.0; 2]) };
+        let units = self.found.error_units.get(&set).map_or([1.0; 2], |it| [it[a], it[b]]);
+        (self.record(set)[self.layout().covariance()][pair(a, b)], units)
     }
 
     /// A value's standard error.
     pub fn error(&self, set: usize, value: usize) -> f64 {
-        self.covariance(set, value, value).sqrt()
+        let (variance, [unit, _]) = self.covariance_in_units(set, value, value);
+        variance.sqrt() * unit
     }
 
     /// The main results of a set.

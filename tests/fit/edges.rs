@@ -32,6 +32,30 @@ fn a_row_where_the_chain_rule_breaks_down_does_no_harm() {
 }
 
 #[test]
+fn a_start_on_a_saddle_is_left() {
+    let curves: [Named; 5] = [
+        ("y = a*(1 - exp(-k*x))", |x| 3.0 * (1.0 - (-0.5 * x).exp())),
+        ("y = a*(1 - exp(-1e5*k*x))", |x| 3.0 * (1.0 - (-0.5 * x).exp())),
+        ("y = a*sin(k*x)", |x| 3.0 * (0.5 * x).sin()),
+        ("y = a*cos(k*x)", |x| 3.0 * (0.5 * x).cos()),
+        ("y = a + k^2*x", |x| 3.0 + 0.25 * x),
+    ];
+    for (model, curve) in curves {
+        let [x, y] = measure(24, 5.0, 0.0, curve);
+        let mut fit = fit(model, &[("a", FREE), ("k", FREE)], &[("x", &x)]);
+        fit.set_start("a", &[0.0]).and(fit.set_start("k", &[0.0])).unwrap();
+        for sets in [1, 16] {
+            fit.set_data("y", &y.repeat(sets), sets).unwrap();
+            let found = estimate(&mut fit);
+            let rate = found.parameters[1] * if model.contains("1e5") { 1e5 } else { 1.0 };
+            assert_eq!(found.outcome, Outcome::Converged, "{model}: {found:?}");
+            assert_near(found.parameters[0].abs(), 3.0, 1e-7);
+            assert_near(rate.abs(), 0.5, 1e-7);
+        }
+    }
+}
+
+#[test]
 fn data_that_say_too_little_get_no_error_bars() {
     let (line, all) = ([("a", FREE), ("b", FREE)], [Flag::Undetermined; 2]);
     for (x, y) in

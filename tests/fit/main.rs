@@ -7,6 +7,7 @@ mod nist;
 mod statistics;
 #[path = "../support/mod.rs"]
 mod support;
+mod units;
 
 use nist::{Certified, MODELS};
 use support::{Random, assert_near};

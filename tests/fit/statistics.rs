@@ -151,3 +151,45 @@ fn a_loss_scale_far_below_the_noise_does_not_shrink_the_errors() {
         assert!(error.is_nan() || error > plain / 2.0, "{loss}: {error} beside {plain}");
     }
 }
+
+#[test]
+fn rows_on_the_curve_do_not_hide_the_noise_of_the_rest() {
+    let rounded =
+        |[x, y]: [Vec<f64>; 2], step: f64| [x, Vec::from_iter(y.iter().map(|y| y.round() * step))];
+    let [x, mut peak] = measure(100, 25.0, 0.5, |x| 30.0 * (-(x - 9.0).powi(2) / 2.0).exp());
+    peak.iter_mut().zip(&x).filter(|(_, x)| (**x - 9.0).abs() > 3.0).for_each(|(y, _)| *y = 0.0);
+    let cases = [
+        ("y = a + b*x", rounded(measure(100, 25.0, 0.5, |_| 5.2), 0.1)),
+        ("log(y) = a + b*x", rounded(measure(100, 25.0, 0.5, |_| 5.2), 1.0)),
+        ("y = a + b*x", rounded(measure(100, 25.0, 0.7, |_| 50.0), 5.0 / 1023.0)),
+        ("y = a*exp(-b*x)", rounded(measure(100, 25.0, 0.3, |x| 30.0 * (-0.7 * x).exp()), 1.0)),
+        ("y = a*exp(-b*(x - 9)^2)", [x, peak]),
+    ];
+    for (model, [x, y]) in cases {
+        let mut fit = fit(model, &LINE, &[("x", &x), ("y", &y)]);
+        fit.set_start("b", &[1.0]).unwrap();
+        // With no outliers, least squares are the yardstick.
+        let plain = estimate(&mut fit);
+        for loss in ["soft_l1", "huber", "cauchy"] {
+            fit.set_text("loss", loss).unwrap();
+            let found = estimate(&mut fit);
+            for (at, error) in plain.errors.iter().enumerate() {
+                let shift = (found.parameters[at] - plain.parameters[at]).abs();
+                let is_alike = (0.5..2.0).contains(&(found.errors[at] / error));
+                assert!(is_alike && shift < 3.0 * error, "{model}, {loss}: {found:?} {plain:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn outliers_among_exact_whole_numbers_are_still_outliers() {
+    for slope in [0.0, 10.0] {
+        let [x, mut y] = measure(21, 20.0, 0.0, |x| 5.0 + slope * x);
+        (y[3], y[12]) = (y[3] + 5.0, y[12] + 5.0);
+        let mut fit = fit("y = a + b*x", &LINE, &[("x", &x), ("y", &y)]);
+        fit.set_text("loss", "huber").unwrap();
+        let found = estimate(&mut fit).parameters;
+        assert!((found[0] - 5.0).abs() < 1e-6 && (found[1] - slope).abs() < 1e-6, "{found:?}");
+    }
+}

@@ -103,7 +103,7 @@ impl<S: Scalar> Rules<S> {
     }
 
     /// A gain that is within the tolerance, or that rounding in the residuals could account for.
-    pub(super) fn negligible(&self, point: &[S], sums: &Sums<S>) -> S {
+    pub fn negligible(&self, point: &[S], sums: &Sums<S>) -> S {
         let rounding = size(point, sums, 0..point.len()).root() * S::constant(S::EPSILON);
         sums.cost * (self.tolerance + S::constant(4.0 * S::EPSILON))
             + rounding * (rounding + (sums.cost / self.rows).root())
@@ -212,6 +212,10 @@ impl<S: Scalar> Descent<S> {
         let is_stalled = !projects & !has_gained & !self.promise.is_above(negligible);
         let is_stuck = is_stalled & self.has_restarted.equals(one);
         self.has_restarted = is_stalled.select(one, has_gained.select(zero, self.has_restarted));
+        // After a start that was far too large, even the least damping at its scales is too much.
+        for (at, scale) in self.scales.iter_mut().enumerate() {
+            *scale = is_stalled.select(self.sums.diagonal(at), *scale);
+        }
 
         // Nielsen's rule.
         let excess = gained / self.gain * of(2.0) - one;

@@ -15,5 +15,5 @@ mod summary;
 pub use algebra::{Scalar, Sums, pair, pairs};
 pub use descent::{Descent, Rules, descent_width};
 pub use loss::Loss;
-pub use model::{Model, Numbers};
-pub use summary::{Ending, Flag, Outcome, Record, TOTALS, summarize};
+pub use model::{Model, Numbers, Units};
+pub use summary::{Doubt, Ending, Flag, Outcome, Record, TOTALS, summarize};

@@ -28,6 +28,17 @@ pub struct Model {
     pub linear: Vec<usize>,
     /// What a residual costs.
     pub loss: Loss,
+    /// For data whose own squares would not fit.
+    pub units: Option<Units>,
+}
+
+/// What kernels count in, if not in the caller's own units. Powers of two cost no digit.
+#[derive(Clone, Debug)]
+pub struct Units {
+    /// Of both sides of the model.
+    pub response: f64,
+    /// For each free parameter.
+    pub parameters: Vec<f64>,
 }
 
 /// The numbers that all rows and sets share, which kernels take in one buffer.
@@ -102,14 +113,31 @@ impl Model {
 }
 
 impl<T: Float> Traced<'_, T> {
-    fn inputs(&self, point: &[Val<T>], cells: &[Val<T>]) -> Vec<Val<T>> {
-        [point, &self.numbers.fixed, cells].concat()
+    /// `value` times a `factor` of the units, if there are any.
+    fn converted(&self, value: Val<T>, factor: impl FnOnce(&Units) -> f64) -> Val<T> {
+        self.model.units.as_ref().map_or(value, |units| value * Val::<T>::of(factor(units)))
+    }
+
+    /// The model and the response, and the model's slopes at the places `wanted`.
+    fn apply(
+        &self,
+        point: &[Val<T>],
+        cells: &[Val<T>],
+        wanted: &[usize],
+    ) -> ([Val<T>; 2], Vec<Val<T>>) {
+        let input = |at: usize| self.converted(point[at], |units| units.parameters[at]);
+        let point = Vec::from_iter((0..point.len()).map(input));
+        let sides = self.function.apply(&[&point, &self.numbers.fixed, cells].concat(), wanted);
+        let side = |at: usize| self.converted(sides[at].value, |units| 1.0 / units.response);
+        let slope = |&at: &usize| {
+            self.converted(sides[0].slope(at), |units| units.parameters[at] / units.response)
+        };
+        ([0, 1].map(side), wanted.iter().map(slope).collect())
     }
 
     /// The model and the response.
     pub fn sides(&self, point: &[Val<T>], cells: &[Val<T>]) -> [Val<T>; 2] {
-        let sides = self.function.apply(&self.inputs(point, cells), &[]);
-        [sides[0].value, sides[1].value]
+        self.apply(point, cells, &[]).0
     }
 
     /// `value` times the root of the row's weight. A row of no weight may hold anything.
@@ -122,12 +150,12 @@ impl<T: Float> Traced<'_, T> {
 
     /// The row, with slopes for the free parameters at the places `wanted`.
     pub fn row(&self, point: &[Val<T>], cells: &[Val<T>], wanted: &[usize]) -> Row<T> {
-        let sides = self.function.apply(&self.inputs(point, cells), wanted);
-        let residual = self.weighed(sides[1].value - sides[0].value, cells);
+        let ([model, response], slopes) = self.apply(point, cells, wanted);
+        let residual = self.weighed(response - model, cells);
         let penalty = self.model.loss.of(residual, self.numbers.scale);
         let root = penalty.weight.sqrt();
-        let slope = |&place: &usize| {
-            let slope = self.weighed(sides[0].slope(place), cells) * root;
+        let slope = |(&place, slope): (&usize, Val<T>)| {
+            let slope = self.weighed(slope, cells) * root;
             // Where a model levels off through an infinity, as 1/(1 + (k/x)^n) does at x = 0, the
             // chain rule gives 0 × ∞.
             match self.model.linear.contains(&place) {
@@ -135,7 +163,7 @@ impl<T: Float> Traced<'_, T> {
                 false => slope.equals(slope).select(slope, Real::of(0.0)),
             }
         };
-        let slopes = wanted.iter().map(slope).collect();
+        let slopes = wanted.iter().zip(slopes).map(slope).collect();
         Row { slopes, residual: residual * root, cost: penalty.cost }
     }
 

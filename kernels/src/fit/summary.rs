@@ -13,6 +13,17 @@ pub const TOTALS: usize = 5;
 
 /// An error this many times a parameter, and this large, says only that the model has gone flat.
 const FLAT: f64 = 1e8;
+/// Sums of squares up to this, and down to its reciprocal, have products and quotients in f64.
+const REACH: f64 = 1e140;
+
+/// Why the host should look at a set again. A record holds the sum of those that apply.
+#[derive(Clone, Copy, Debug)]
+pub enum Doubt {
+    /// The data hardly tell some parameters apart. That may take wider numbers, or be a saddle.
+    Minimum = 1,
+    /// Squares may have overflowed or underflowed.
+    Range = 2,
+}
 
 /// How the fit of one data set ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,9 +96,17 @@ impl Record {
         self.0 + 2
     }
 
-    /// 1 if the fit needs wider numbers than it was done in, or else 0.
+    /// See [`Doubt`].
     pub fn doubt(self) -> usize {
         self.0 + 3
+    }
+
+    pub fn has_doubt(self, record: &[f64], doubt: Doubt) -> bool {
+        record[self.doubt()] as u8 & doubt as u8 != 0
+    }
+
+    pub fn has_failed(self, record: &[f64]) -> bool {
+        record[self.outcome()] as u8 == Outcome::Failed as u8
     }
 
     pub fn flags(self) -> Range<usize> {
@@ -149,6 +168,9 @@ pub fn summarize<S: Scalar>(descent: &Descent<S>, rules: &Rules<S>, ending: Endi
 
     let has_failed = !sums.cost.is_below(of(f64::INFINITY));
     let (mut is_doubtful, mut is_flagged) = (S::Mask::of(false), S::Mask::of(false));
+    // Unless a bound explains it, a slope of zero in every row may be that of a saddle.
+    let could_gain = !has_failed & sums.cost.is_above(zero);
+    let could_gain = held.iter().fold(could_gain, |could, &is_held| could & !is_held);
     let (mut flags, mut has_error) = (Vec::new(), Vec::new());
     for at in 0..size {
         let (diagonal, own) = (sums.diagonal(at), unscaled[pair(at, at)]);
@@ -166,8 +188,9 @@ pub fn summarize<S: Scalar>(descent: &Descent<S>, rules: &Rules<S>, ending: Endi
         flags.push(((below | above) & !has_failed).select(outside, inside));
         has_error.push(is_known & !(below | above));
         is_flagged = is_flagged | !has_error[at];
+        let could_turn = could_gain & S::Mask::of(!rules.linear.contains(&at));
         is_doubtful = is_doubtful
-            | (is_redundant[at] & diagonal.is_above(zero))
+            | (is_redundant[at] & (diagonal.is_above(zero) | could_turn))
             | (own * diagonal).is_above(of(S::TRUSTED));
     }
 
@@ -178,6 +201,11 @@ pub fn summarize<S: Scalar>(descent: &Descent<S>, rules: &Rules<S>, ending: Endi
     let covariance = pairs(size)
         .map(|(i, j)| (has_error[i] & has_error[j]).select(unscaled[pair(i, j)] * variance, nan));
     let found = point.iter().chain([&rss]).map(|&it| has_failed.select(nan, it));
-    let course = [outcome, ending.evaluations, is_doubtful.select(one, zero)];
+    let is_in_reach = |sum: S| sum.is_at_least(of(1.0 / REACH)) & sum.is_at_most(of(REACH));
+    let is_in_range =
+        (0..size).fold(is_in_reach(sums.cost), |all, at| all & is_in_reach(sums.diagonal(at)));
+    let doubt = |applies: S::Mask, doubt: Doubt| applies.select(of(f64::from(doubt as u8)), zero);
+    let doubts = doubt(is_doubtful, Doubt::Minimum) + doubt(!is_in_range, Doubt::Range);
+    let course = [outcome, ending.evaluations, doubts];
     found.chain(course).chain(flags).chain(covariance).collect()
 }

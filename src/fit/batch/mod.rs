@@ -3,17 +3,19 @@
 mod cpu;
 mod gpu;
 
-use std::sync::OnceLock;
+use std::collections::BTreeMap;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use zekit_compiler::trace::Float;
 use zekit_kernels::fit::sets::{Layout, Shape, Stage};
-use zekit_kernels::fit::{Outcome, Record};
+use zekit_kernels::fit::{Doubt, Record};
 
 pub(super) use gpu::{Resident, kernels};
 
 use super::job::Job;
 use super::sample::{self, ATTEMPT_LIMIT};
 use super::single::Single;
+use super::units;
 use crate::precision::{Precision, with_float};
 use crate::runtime::{self, COMPILE_SECONDS};
 use crate::workspace::Cost;
@@ -75,22 +77,34 @@ pub(super) struct Place {
     pub precision: Precision,
 }
 
+/// For each set that was fitted in other units, those of its parameters' errors.
+type ErrorUnits = BTreeMap<usize, Vec<f64>>;
+
+/// What a run gives.
+pub(super) struct Found {
+    pub records: Records,
+    pub error_units: ErrorUnits,
+    pub place: Place,
+}
+
 /// Fits every set.
 pub(super) fn run(
     job: &Job,
     resident: &mut Option<Resident>,
     mut memory: Vec<f64>,
-) -> Result<(Records, Place)> {
+) -> Result<Found> {
     let on_host = |precision| Place { device: job.host.0.clone(), precision };
+    let layout = Record(job.model.free);
     let own = job.cells.iter().filter(|column| column.is_own()).count();
     if job.sets < LEAST_SETS || job.finds_scale || own * job.rows > MOST_CELLS {
         make_room(job, &mut memory)?;
-        one_by_one(job, &mut memory, |set, _| Single::new(job, set).solve().map(Some))?;
-        if job.sets == 1 && memory[Record(job.model.free).outcome()] == Outcome::Failed as u8 as f64
-        {
+        let error_units =
+            one_by_one(job, &mut memory, |set, _| Single::new(job, set).solve().map(Some))?;
+        if job.sets == 1 && layout.has_failed(&memory) {
             return Err(Single::new(job, 0).failure()?);
         }
-        return Ok((Records::Host(memory), on_host(Precision::F64)));
+        let (records, place) = (Records::Host(memory), on_host(Precision::F64));
+        return Ok(Found { records, error_units, place });
     }
     let precision = job.precision().unwrap_or(Precision::F64);
     if resident.is_none() {
@@ -121,35 +135,43 @@ pub(super) fn run(
             (Records::Host(memory), on_host(precision), true)
         }
     };
+    let mut error_units = ErrorUnits::new();
     if has_doubts {
-        let layout = Record(job.model.free);
-        one_by_one(job, records.fetch(job)?, |set, record| {
+        error_units = one_by_one(job, records.fetch(job)?, |set, record| {
             let refine = || Single::new(job, set).refine(&record[layout.point()]);
-            (record[layout.doubt()] > 0.0).then(refine).transpose()
+            layout.has_doubt(record, Doubt::Minimum).then(refine).transpose()
         })?;
     }
-    Ok((records, place))
+    Ok(Found { records, error_units, place })
 }
 
-/// Replaces each record by what `solve` makes of it, if anything. A set with many rows takes all
-/// the threads, and otherwise each takes a set.
+/// Replaces each record by what `solve` makes of it, if anything, and fits those out of range
+/// again. A set with many rows takes all the threads, and otherwise each takes a set.
 fn one_by_one(
     job: &Job,
     records: &mut [f64],
     solve: impl Fn(usize, &[f64]) -> Result<Option<Vec<f64>>> + Sync,
-) -> Result<()> {
+) -> Result<ErrorUnits> {
+    let error_units = Mutex::new(ErrorUnits::new());
+    let replace = |set: usize, record: &mut [f64]| -> Result<()> {
+        solve(set, record)?.inspect(|solved| record.copy_from_slice(solved));
+        if let Some(units) = units::refit(job, set, record)? {
+            platform::lock(&error_units).insert(set, units);
+        }
+        Ok(())
+    };
     let (cores, failure) = (job.host.cores(), OnceLock::new());
     let threads = if job.sets >= cores.threads() { cores.threads() } else { 1 };
     let (width, run) = (Record(job.model.free).width(), job.sets.div_ceil(64 * threads));
     cores.for_each(0..threads, records.chunks_mut(run * width).enumerate(), |_, (at, records)| {
         for (set, record) in (at * run..).zip(records.chunks_mut(width)) {
-            match solve(set, record) {
-                Ok(solved) => solved.iter().for_each(|solved| record.copy_from_slice(solved)),
-                Err(error) => return drop(failure.set(error)),
+            if let Err(error) = replace(set, record) {
+                return drop(failure.set(error));
             }
         }
     });
-    failure.into_inner().map_or(Ok(()), Err)
+    failure.into_inner().map_or(Ok(()), Err)?;
+    Ok(error_units.into_inner().unwrap_or_else(PoisonError::into_inner))
 }
 
 /// Puts the job on a GPU, unless it belongs on the CPU.
