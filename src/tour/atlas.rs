@@ -5,7 +5,9 @@ use zekit_kernels::tour::{Atlas, Costs, MAX_COST, POINT_WORDS, Shape};
 use super::cities::Given;
 use super::metric::Point;
 use super::neighbours::{Tree, bounds};
+use super::tariff::Tariff;
 use super::{Cities, Metric};
+use crate::precision::power_below;
 use crate::runtime::Cores;
 use crate::{Error, Result, platform};
 
@@ -13,13 +15,16 @@ use crate::{Error, Result, platform};
 const MOST_TABULATED: usize = 2048;
 /// A matrix is indexed in 32 bits.
 const MOST_ROWS: usize = u16::MAX as usize;
-/// A barred edge costs as much as a whole tour of the dearest others, or as this many.
-const MOST_PENALTY: usize = 1024;
 /// `f32` tells whole numbers from halves up to here.
 const MOST_ROUNDED: f64 = (1 << 22) as f64;
 
-/// With up to so many `candidates` for each city.
-pub fn survey(cities: &Cities, candidates: usize, cores: &Cores) -> Result<Atlas> {
+/// With up to so many `candidates` for each city. Points need no `tariff`.
+pub fn survey(
+    cities: &Cities,
+    tariff: Option<Tariff>,
+    candidates: usize,
+    cores: &Cores,
+) -> Result<Atlas> {
     let (count, width) = (cities.count(), candidates.min(cities.count() - 1));
     let points = match &cities.given {
         Given::Points(points, metric) => Some((normalized(points, *metric), *metric)),
@@ -29,7 +34,7 @@ pub fn survey(cities: &Cities, candidates: usize, cores: &Cores) -> Result<Atlas
         Some(((points, unit), metric)) if count > MOST_TABULATED => {
             (Costs::Points(metric.norm()), packed(points, *unit, *metric))
         }
-        _ => (Costs::Matrix, matrix(cities, cores)?),
+        _ => (Costs::Matrix, matrix(cities, tariff, cores)?),
     };
     let is_mirrored =
         |from| (0..from).all(|to| table[from * count + to] == table[to * count + from]);
@@ -54,11 +59,6 @@ pub fn survey(cities: &Cities, candidates: usize, cores: &Cores) -> Result<Atlas
     Ok(Atlas { candidates, ..atlas })
 }
 
-/// The greatest power of two that is not above `number`, which keeps whole distances exact.
-fn power_below(number: f64) -> f64 {
-    f64::from_bits(number.clamp(1e-300, 1e300).to_bits() & f64::INFINITY.to_bits())
-}
-
 /// The points in space, within ±1 about the origin, and how long a unit there is.
 fn normalized(points: &[Point], metric: Metric) -> (Vec<Point>, f64) {
     let points = Vec::from_iter(points.iter().map(|&point| metric.embed(point)));
@@ -80,7 +80,7 @@ fn packed(points: &[Point], unit: f64, metric: Metric) -> Vec<u32> {
     points.iter().flat_map(words).collect()
 }
 
-fn matrix(cities: &Cities, cores: &Cores) -> Result<Vec<u32>> {
+fn matrix(cities: &Cities, tariff: Option<Tariff>, cores: &Cores) -> Result<Vec<u32>> {
     let measured;
     let count = cities.count();
     if count > MOST_ROWS {
@@ -105,24 +105,9 @@ fn matrix(cities: &Cities, cores: &Cores) -> Result<Vec<u32>> {
             &measured
         }
     };
-    // Between one element of the diagonal and the next lie `count` that are off it.
-    let edges = || distances[1..].chunks(count + 1).flat_map(|run| &run[..count]).copied();
-    let greatest_below = |limit| edges().filter(|&it| it < limit).fold(f64::MIN, f64::max);
-    let (least, greatest) = (edges().fold(f64::MAX, f64::min), greatest_below(f64::INFINITY));
-    // People bar an edge with a number such as 1e18, which must not flatten all the others.
-    let second = greatest_below(greatest);
-    let is_sentinel = second > least && greatest - least > (second - least) * count as f64;
-    let (ceiling, has_infinity) =
-        (if is_sentinel { second } else { greatest }, edges().any(f64::is_infinite));
-    let penalty = if is_sentinel || has_infinity { 2 * count.min(MOST_PENALTY) } else { 1 };
-    let scale = power_below(f64::from(MAX_COST) / penalty as f64 / (ceiling - least));
-    let cost = |distance: f64| match distance {
-        f64::INFINITY => MAX_COST,
-        _ if distance > ceiling => MAX_COST / 2,
-        _ => ((distance - least) * scale + 0.5) as u32,
-    };
+    let tariff = tariff.unwrap_or_else(|| Tariff::new(distances, count));
     let mut table = Vec::new();
-    platform::convert(&mut table, distances, cost)?;
+    platform::convert(&mut table, distances, |distance| tariff.cost(distance))?;
     table.iter_mut().step_by(count + 1).for_each(|own| *own = 0);
     Ok(table)
 }

@@ -93,6 +93,14 @@ impl Cities {
         self.count
     }
 
+    /// The distances, if they were given as such.
+    pub(super) fn matrix(&self) -> Option<&[f64]> {
+        match &self.given {
+            Given::Matrix(distances) => Some(distances),
+            Given::Points(..) => None,
+        }
+    }
+
     pub(super) fn distance(&self, from: usize, to: usize) -> f64 {
         match &self.given {
             _ if from == to => 0.0,

@@ -17,6 +17,7 @@ mod metric;
 mod neighbours;
 mod options;
 mod run;
+mod tariff;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};

@@ -9,6 +9,7 @@ use std::sync::atomic::AtomicBool;
 use zekit_kernels::tour::{Atlas, Habits, Orders, Trails};
 
 use super::ants::{DeviceAnts, Effort, Errand, HostAnts, Leader};
+use super::tariff::Tariff;
 use super::{Cities, Tour, atlas};
 use crate::optimize::budget::{Clock, Limits};
 use crate::optimize::{Progress, Stop};
@@ -26,7 +27,10 @@ const FUTILE_EPOCHS: u32 = 4;
 const FEW_CITIES: u32 = 1000;
 
 pub struct Run {
+    /// Of a matrix.
+    tariff: Option<Tariff>,
     atlas: Atlas,
+    habits: Habits,
     trails: Trails,
     effort: Effort,
     population: u32,
@@ -36,6 +40,7 @@ pub struct Run {
     host: Device,
     host_ants: HostAnts,
     device_ants: Option<DeviceAnts>,
+    lanes: Option<u32>,
     /// None until its scout is back.
     epoch: Option<Epoch>,
     /// How many of this generation's ants are back, and their winner.
@@ -58,6 +63,13 @@ struct Epoch {
     guide_cost: u64,
     /// Generations since its best was found.
     idle: u32,
+}
+
+impl Epoch {
+    /// One that has just found its `best`.
+    fn at(best: Vec<u32>, cost: u64) -> Self {
+        Self { best, best_cost: cost, guide_cost: cost, idle: 0 }
+    }
 }
 
 fn limits(settings: &Settings, cities: u32) -> Limits {
@@ -94,10 +106,12 @@ impl Run {
         };
         let host = if device.cores().is_some() { device.clone() } else { Device::host()? };
         let (cores, start) = (host.cores().expect("it is the CPU"), Instant::now());
-        let atlas = atlas::survey(cities, number("candidates") as usize, cores)?;
+        let tariff = cities.matrix().map(|distances| Tariff::new(distances, cities.count()));
+        let atlas = atlas::survey(cities, tariff, number("candidates") as usize, cores)?;
         let [alpha, beta, evaporation, least] =
             ["alpha", "beta", "evaporation", "least_pheromone"].map(|name| number(name) as f32);
-        let trails = Trails::new(&atlas, Habits { alpha, beta, evaporation, least });
+        let habits = Habits { alpha, beta, evaporation, least };
+        let trails = Trails::new(&atlas, habits);
         let seconds = start.elapsed().as_secs_f64();
         let has_kernel = count > 1 && (device.cores().is_none() || lanes.is_some());
         let device_ants =
@@ -106,7 +120,10 @@ impl Run {
         Ok(Self {
             device_ants: device_ants.transpose()?,
             host_ants: HostAnts::new(if has_kernel { 1 } else { threads }, count)?,
+            lanes,
+            tariff,
             atlas,
+            habits,
             trails,
             effort,
             population,
@@ -199,7 +216,33 @@ impl Run {
         (self.returned, self.evaluations) = (numbers.end, self.evaluations + numbers.len() as u64);
         if self.returned == size {
             self.conclude(cities, limits);
+            self.refine_costs(cities)?;
         }
+        Ok(())
+    }
+
+    /// Goes on from the best tour with finer costs, if its length allows them.
+    fn refine_costs(&mut self, cities: &Cities) -> Result<()> {
+        let (Some(tariff), Some(distances), Some(best)) =
+            (&mut self.tariff, cities.matrix(), &self.best)
+        else {
+            return Ok(());
+        };
+        let tariff @ Some(_) = tariff.refined(distances, cities.count(), best.length) else {
+            return Ok(());
+        };
+        let cores = self.host.cores().expect("it is the CPU");
+        let atlas = atlas::survey(cities, tariff, self.atlas.width as usize, cores)?;
+        if let Some(ants) = &mut self.device_ants {
+            *ants =
+                DeviceAnts::new(&self.device, &atlas, self.effort, self.population, self.lanes)?;
+        }
+        let edges = best.order.iter().zip(best.order.iter().cycle().skip(1));
+        let cost = edges.map(|(&from, &to)| u64::from(atlas.cost(from, to))).sum();
+        self.trails = Trails::new(&atlas, self.habits);
+        self.trails.lay(&atlas, &best.order);
+        self.epoch = Some(Epoch::at(best.order.clone(), cost));
+        (self.tariff, self.atlas) = (tariff, atlas);
         Ok(())
     }
 
@@ -211,7 +254,7 @@ impl Run {
             Some(epoch) if epoch.best_cost <= cost => Epoch { idle: epoch.idle + 1, ..epoch },
             _ => {
                 self.offer(cities, &tour);
-                Epoch { best: tour.clone(), best_cost: cost, guide_cost: cost, idle: 0 }
+                Epoch::at(tour.clone(), cost)
             }
         };
         let length = self.best.as_ref().map_or(f64::INFINITY, |best| best.length);

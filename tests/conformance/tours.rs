@@ -120,6 +120,35 @@ fn small_tours_are_the_shortest_there_are() {
 }
 
 #[test]
+fn huge_distances_hide_neither_the_small_ones_nor_the_infinite() {
+    const COUNT: usize = 10;
+    type Change = fn(usize, usize) -> Option<f64>;
+    let changes: [Change; 4] = [
+        |from, to| ((from + to) % 4 == 0).then_some([1e18, 1e15, 1e12][from % 3]),
+        |from, to| ((from + to) % 4 == 0).then_some([1e18, f64::INFINITY][from % 2]),
+        |from, to| ((from, to) == (3, 7)).then_some(-1e12),
+        // The only ways into these cities, and out of them, are dear.
+        |from, to| match from.min(to) {
+            0 | 3 if (to + COUNT - from) % COUNT == 1 => Some(1e12),
+            0 | 3 => Some(f64::INFINITY),
+            _ => None,
+        },
+    ];
+    for (seed, change) in (0..).zip(changes) {
+        let mut matrix = numbers(COUNT * COUNT, seed);
+        for (at, distance) in matrix.iter_mut().enumerate() {
+            *distance = change(at / COUNT, at % COUNT).unwrap_or(*distance);
+        }
+        let cities = Cities::from_matrix(&matrix, COUNT).unwrap();
+        for device in devices() {
+            let tour = solve(&colony(&device, &cities, "generations=40 population=8 restart=9"));
+            let least = shortest(&matrix, COUNT);
+            assert!((tour.length - least).abs() < 0.01, "case {seed}: {tour:?} for {least}");
+        }
+    }
+}
+
+#[test]
 fn an_infinite_diagonal_or_cities_that_coincide_upset_no_choice() {
     let (far, across) = (f64::INFINITY, 2_f64.sqrt());
     let square = [
