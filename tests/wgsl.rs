@@ -1,4 +1,5 @@
-//! Every portable kernel is valid WGSL, by naga and by the uniformity rules that naga leaves out.
+//! Every portable kernel is valid WGSL, by naga and by the uniformity rules that naga leaves out, and
+//! fits WebGPU's default limits.
 
 #[allow(dead_code)]
 #[path = "../compiler/tests/formula_corpus.rs"]
@@ -34,19 +35,24 @@ fn validate(name: &str, kernel: &Kernel) -> naga::Module {
     let entry = &module.entry_points[0];
     assert_eq!(entry.name, text::entry_point(kernel));
     assert_eq!(entry.workgroup_size, [kernel.group_size, 1, 1]);
+    let (own, budget) = (kernel.local_bytes() as u32, kernels::portable_device().local_memory);
+    assert!(own <= budget, "{name} needs {own} bytes of local memory, of {budget}");
+    assert!(workgroup_bytes(&module) <= own + (16 << 10) - budget, "{name} has uncounted memory");
     module
 }
 
+/// As WebGPU counts them against `maxComputeWorkgroupStorageSize`.
+fn workgroup_bytes(module: &naga::Module) -> u32 {
+    (module.global_variables.iter())
+        .filter(|(_, variable)| variable.space == AddressSpace::WorkGroup)
+        .map(|(_, it)| module.types[it.ty].inner.size(module.to_ctx()).next_multiple_of(16))
+        .sum()
+}
+
 #[test]
-fn the_optimisers_are_valid_and_fit_in_workgroup_memory() {
+fn the_optimisers_are_valid() {
     for (name, kernel) in kernels::of_optimizers(&kernels::portable_device(), "f32").unwrap() {
-        let module = validate(&name, &kernel);
-        let shared = module.global_variables.iter().map(|(_, variable)| variable);
-        let bytes =
-            shared.filter(|variable| variable.space == AddressSpace::WorkGroup).map(|variable| {
-                module.types[variable.ty].inner.size(module.to_ctx()).next_multiple_of(16)
-            });
-        assert!(bytes.sum::<u32>() <= 16 << 10, "{name}");
+        validate(&name, &kernel);
     }
 }
 
@@ -72,7 +78,6 @@ fn atomics_collectives_and_open_loops_are_valid_unless_they_are_wide() {
 #[test]
 fn the_primitives_are_valid() {
     for (name, kernel) in kernels::of_primitives(&kernels::portable_device(), "f32") {
-        assert!(kernel.local_bytes() <= kernels::portable_device().local_memory as usize, "{name}");
         validate(&name, &kernel);
     }
 }
@@ -94,7 +99,6 @@ fn ants_are_valid() {
 #[test]
 fn distance_kernels_are_valid() {
     for (name, kernel) in kernels::of_distances(&kernels::portable_device(), "f32") {
-        assert!(kernel.local_bytes() <= kernels::portable_device().local_memory as usize, "{name}");
         validate(&name, &kernel);
     }
 }
@@ -130,7 +134,6 @@ fn fit_kernels_are_valid() {
 #[test]
 fn sort_kernels_are_valid() {
     for (name, kernel) in kernels::of_sorts(&kernels::portable_device()) {
-        assert!(kernel.local_bytes() <= kernels::portable_device().local_memory as usize, "{name}");
         validate(&name, &kernel);
     }
 }

@@ -10,10 +10,10 @@ mod primitive_kernels;
 
 use std::ops::ControlFlow;
 
+use zekit::backend::webgpu::Limits;
 use zekit::fit::Fit;
 use zekit::optimize::{Optimizer, Problem};
 use zekit::runtime::{DeviceKind, Properties};
-use zekit_compiler::emit::text;
 use zekit_compiler::formula::FormulaError;
 use zekit_compiler::formula::kernel::Interface;
 use zekit_compiler::ir::Kernel;
@@ -116,7 +116,8 @@ fn optimizer(
 
 /// A GPU with the limits that WebGPU guarantees, which suit OpenCL too.
 pub fn portable_device() -> Properties {
-    device(32, 256, (16 << 10) - text::scratch_bytes(256), text::SUB_GROUP_SIZE)
+    let least = Limits::default().properties();
+    device(32, least.max_group_size, least.local_memory, least.sub_group_size)
 }
 
 /// The optimisers' kernels for `device` in `f32` or `f64`, each with a name.

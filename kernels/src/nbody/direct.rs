@@ -33,10 +33,11 @@ pub(super) struct Batch<T> {
     /// Which of the work-items that share that body it is.
     share: Val<u32>,
     bits: Val<u32>,
-    tile: Memory<T>,
+    /// Local memory, which is free again once the whole group has been through the runs.
+    pub tile: Memory<T>,
 }
 
-/// Bodies in local memory at once: under 16 KiB of them.
+/// Bodies in local memory at once. They fill nearly all that WebGPU guarantees.
 const fn tile_length<T: Float>() -> u32 {
     if T::IS_DOUBLE { GROUP_SIZE } else { 3 * GROUP_SIZE }
 }

@@ -29,12 +29,14 @@ impl<T: Float> Running<T> {
     }
 }
 
-/// The sum of a term from each work-item, which only the first gets.
-fn group_total<T: Float>(term: Val<T>) -> Val<T> {
+/// The sum of a term from each work-item, which only the first gets. It overwrites an element of the
+/// local memory `terms` for each.
+fn group_total<T: Float>(term: Val<T>, terms: Memory<T>) -> Val<T> {
     const SIDE: u32 = GROUP_SIZE.isqrt();
     let item = trace::local_id();
     [GROUP_SIZE, SIDE].into_iter().fold(term, |term, length| {
-        let (terms, total) = (Memory::local("terms", length), Running::zero());
+        let total = Running::zero();
+        trace::barrier(Scope::Group);
         trace::when(item.is_below(length.into()), || terms.store(item, term));
         trace::barrier(Scope::Group);
         trace::when(item.is_below((length / SIDE).into()), || {
@@ -73,7 +75,7 @@ pub fn potentials<T: Float>(law: Law) -> Kernel {
             }));
         };
         batch.for_each_run((bodies, &scale), end, visit, || {});
-        let partial = group_total(total.get().value() * own.mass);
+        let partial = group_total(total.get().value() * own.mass, batch.tile);
         trace::when(trace::local_id().equals(0.into()), || partials.store(number, partial));
     })
 }
@@ -106,7 +108,8 @@ pub fn totals<T: Float>(law: Law) -> Kernel {
         trace::for_range(item, batches, GROUP_SIZE, |batch| potential.add(partials.load(batch)));
 
         let units = [speeds.kinetic(), Scale::new(survey, settings.field).potential()];
-        let sums = [kinetic, potential].map(|sum| group_total(sum.get().value()));
+        let terms = Memory::local("terms", GROUP_SIZE);
+        let sums = [kinetic, potential].map(|sum| group_total(sum.get().value(), terms));
         trace::when(item.equals(0.into()), || {
             let words = [0, 1].map(|part| binary64(units[part], sums[part]));
             energy.store_many(0.into(), words.as_flattened());

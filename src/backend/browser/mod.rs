@@ -11,7 +11,6 @@ mod queue;
 
 use std::sync::Arc;
 
-use zekit_compiler::emit::text;
 use zekit_compiler::ir::Kernel;
 
 use self::context::Context;
@@ -43,9 +42,9 @@ pub fn discover() -> Discovery {
 
 /// The limits that zekit uses more of than WebGPU guarantees, where a device has more.
 fn set_sizes(properties: &mut Properties, device: i32) {
-    // WGSL's numbers are half as wide as the widest that scratch is reckoned for.
-    let scratch = text::scratch_bytes(properties.max_group_size) / 2;
-    properties.local_memory = imports::group_memory(device).saturating_sub(scratch);
+    let max_compute_workgroup_storage_size = imports::group_memory(device);
+    let limits = Limits { max_compute_workgroup_storage_size, ..Limits::default() };
+    properties.local_memory = limits.properties().local_memory;
     properties.max_buffer = imports::max_buffer(device).into();
     properties.memory = properties.memory.max(properties.max_buffer);
 }

@@ -60,11 +60,8 @@ impl Limits {
     pub fn properties(&self) -> Properties {
         let widest = self.max_compute_workgroup_size[0].min(LARGEST_TRACED_GROUP);
         let max_group_size = 1 << widest.min(self.max_compute_invocations_per_workgroup).ilog2();
-        let (sub_group_size, scratch) = match self.has_sub_groups {
-            // Only the word in which a group agrees to end a loop.
-            true => (32, GRAIN as u32),
-            false => (text::SUB_GROUP_SIZE, text::scratch_bytes(max_group_size)),
-        };
+        let sub_group_size = if self.has_sub_groups { 32 } else { text::SUB_GROUP_SIZE };
+        let scratch = text::wgsl_scratch_bytes(max_group_size, self.has_sub_groups);
         let side = self.max_compute_workgroups_per_dimension;
         // So any part of any buffer can be bound.
         let largest = self.max_buffer_size.min(self.max_storage_buffer_binding_size);

@@ -2,7 +2,8 @@
 //!
 //! A text has one kernel, named by [`entry_point`], which must be launched along the first axis
 //! only, unless it is [folded](WgslTarget::is_folded). Without sub-groups a collective goes through
-//! local memory, at a cost of up to [`scratch_bytes`]. Every barrier holds the whole group.
+//! local memory, at a cost of up to [`scratch_bytes`] or [`wgsl_scratch_bytes`]. Every barrier holds
+//! the whole group.
 
 mod opencl;
 mod printer;
@@ -63,9 +64,14 @@ pub fn entry_point(kernel: &Kernel) -> String {
     format!("zekit_{}", kernel.name)
 }
 
-/// The most local memory that a text needs besides [`Kernel::local_bytes`].
+/// The most local memory that OpenCL C needs besides [`Kernel::local_bytes`].
 pub const fn scratch_bytes(group_size: u32) -> u32 {
     (printer::SCRATCH_SIDES * group_size * 8).next_multiple_of(32)
+}
+
+/// The same for WGSL, whose numbers are half as wide, and whose groups vote on ending a loop.
+pub const fn wgsl_scratch_bytes(group_size: u32, has_sub_groups: bool) -> u32 {
+    wgsl::VERDICT_BYTES + if has_sub_groups { 0 } else { scratch_bytes(group_size) / 2 }
 }
 
 /// Keeps the collectives that need one barrier whole, and several when expanded.

@@ -9,6 +9,9 @@ use crate::ir::{Array, Atomic, Collective, Input, Kernel, Op, Operand, Space, Ty
 const PARAMETERS: &str = "@builtin(local_invocation_index) local_id: u32, \
     @builtin(workgroup_id) group_id: vec3<u32>, @builtin(num_workgroups) group_count: vec3<u32>";
 
+/// What `verdict` takes of a group's memory: WebGPU rounds each variable up to this.
+pub const VERDICT_BYTES: u32 = 16;
+
 pub struct Wgsl {
     target: WgslTarget,
     origins: Vec<Origin>,
