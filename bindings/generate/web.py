@@ -1,6 +1,7 @@
 """TypeScript's raw layer: for each function, its types and how to pass each argument.
 
-An operation on arrays and its `_buffers` twin become one function that takes either.
+An operation on arrays and its `_buffers` twin become one function that takes either. The linker's
+list of exports comes from here too, which keeps what a page cannot call out of its download.
 """
 
 import re
@@ -116,13 +117,15 @@ def enumeration(name: str, api: Header) -> str:
 
 
 def files(api: Header) -> dict[str, str]:
+    offered = {name: it for name, it in api.functions.items() if not LEFT_OUT.search(name)}
     functions = [
         definition(function, api)
-        for name, function in api.functions.items()
-        if not (is_direct(function) or name.endswith("_buffers") or LEFT_OUT.search(name))
+        for name, function in offered.items()
+        if not (is_direct(function) or name.endswith("_buffers"))
     ]
     banner = PREAMBLE.partition("\n")[0]
     return {
+        "bindings/web/exports.txt": "".join(f"--export={name}\n" for name in offered),
         "bindings/web/src/native.ts": PREAMBLE + "\n" + "".join(functions),
         "bindings/web/src/enums.ts": f"{banner}\n\n"
         + "".join(enumeration(name, api) for name in api.enums),

@@ -24,6 +24,14 @@ pub struct Loaded {
 /// A file must hold a kernel with the entry's name and arguments.
 pub fn load(device: &Device, name: &str, explicit: Option<&Path>) -> Result<Loaded> {
     let (entry, properties) = (super::entry(name)?, device.properties());
+    let announce = |origin: &Origin| {
+        log::debug!(target: "zekit::catalog", "`{name}` for {}: {origin:?}", device.info().selector);
+    };
+    // Wasm has no files, and no device that takes SPIR-V. This keeps the modules out of its download.
+    if cfg!(target_arch = "wasm32") {
+        announce(&Origin::BuiltIn);
+        return Ok(Loaded { kernel: device.load_entry(entry)?, origin: Origin::BuiltIn });
+    }
     let overrides = std::env::var_os(OVERRIDE_VARIABLE).map(PathBuf::from);
     let package = package::folder();
     let search = Search {
@@ -34,7 +42,7 @@ pub fn load(device: &Device, name: &str, explicit: Option<&Path>) -> Result<Load
         package: package.as_deref(),
     };
     let (origin, bytes) = search.resolve(entry, read)?;
-    log::debug!(target: "zekit::catalog", "`{name}` for {}: {origin:?}", device.info().selector);
+    announce(&origin);
     let build = || {
         let module = device.build(Format::detect(&bytes), &bytes, &BuildOptions::default())?;
         let kernel = module.kernel(name)?;

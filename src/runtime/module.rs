@@ -70,8 +70,7 @@ impl Device {
         if let Some(entry) = entry
             && !catalog::runs_as_stored(self.properties())
         {
-            let kernel = entry.kernel(self.properties().sub_group_size);
-            return Ok(self.load_as(kernel, entry.signature())?.serving(Some(entry)).into());
+            return self.load_entry(entry).map(Module::from);
         }
         if !self.properties().formats.contains(&format) {
             return Err(self.refuse_format(format));
@@ -97,6 +96,12 @@ impl Device {
         let signatures = signatures.map_or_else(|| self.call(|_| binary.signatures()), Ok)?;
         let (contents, device) = (Contents::Binary(binary, format, entry), self.clone());
         Ok(Module(Arc::new(Built { contents, signatures, device })))
+    }
+
+    /// A kernel of the catalog, traced for this device.
+    pub(crate) fn load_entry(&self, entry: &'static Entry) -> Result<Kernel> {
+        let kernel = entry.kernel(self.properties().sub_group_size);
+        Ok(self.load_as(kernel, entry.signature())?.serving(Some(entry)))
     }
 
     /// Builds the module in a file, whose contents tell its format.
