@@ -30,8 +30,7 @@ function option([name, description, values, defaultValue]: [
 }
 
 export async function version(): Promise<string> {
-  const { heap, exports } = await library();
-  return heap.text(exports.zekit_version());
+  return (await library()).version();
 }
 
 /** Sets how much is written to the console. The default is "off". */

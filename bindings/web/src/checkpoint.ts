@@ -6,7 +6,7 @@ export async function takeCheckpoint(
   saved: Promise<[number, number, number]>,
 ): Promise<Uint8Array> {
   const [checkpoint, address, bytes] = await saved;
-  const copy = (await library()).heap.bytes(address, bytes).slice();
+  const copy = await (await library()).fetch(address, bytes);
   await native.checkpointFree(checkpoint);
   return copy;
 }

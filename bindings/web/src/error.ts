@@ -23,6 +23,10 @@ export function invalid(message: string): ZekitError {
   return new ZekitError("invalid-argument", message);
 }
 
+export function shortage(bytes: number): ZekitError {
+  return new ZekitError("out-of-memory", `the host cannot spare ${bytes} bytes`);
+}
+
 /** The result of `call`, or undefined if it fails with `code`. */
 export async function unless<T>(code: ErrorCode, call: Promise<T>): Promise<T | undefined> {
   try {

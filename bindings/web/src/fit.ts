@@ -13,6 +13,7 @@ import {
 } from "./options.js";
 import { list, prepare, Resource } from "./resource.js";
 import { library } from "./runtime/library.js";
+import { shareThread } from "./runtime/thread.js";
 
 /** One in which the model is not linear needs finite bounds or a start. */
 export interface FitParameter extends Partial<Bounds> {
@@ -70,8 +71,8 @@ export class Fit extends Resource {
         (name, text) => native.fitSetText(fit, name, text),
         (name, value) => native.fitSet(fit, name, value),
       );
-      const { exports } = await library();
-      const cancel = () => exports.zekit_fit_cancel(fit.handle);
+      const { cancelFit } = await library();
+      const cancel = () => cancelFit(fit.handle);
       await untilAborted(signal, cancel, () => unless("not-converged", native.fitRun(fit)));
       [fit.device, fit.precision, fit.seconds] = await native.fitState(fit);
       fit.sets = await results(fit, parts);
@@ -141,7 +142,7 @@ async function results(fit: Fit, parts: { name: string; length: number }[]): Pro
   const flags = await read(native.fitFlags, Int32Array, count);
   const outcome = await read(native.fitOutcomes, Int32Array, 1);
   const iterations = await read(native.fitIterations, Uint32Array, 1);
-  return Array.from({ length: sets }, (_, set) => ({
+  const result = (set: number): FitResult => ({
     outcome: fitOutcomeNames[outcome(set)[0] as 0],
     parameters: byName(parts, parameters(set)),
     errors: byName(parts, errors(set)),
@@ -150,5 +151,11 @@ async function results(fit: Fit, parts: { name: string; length: number }[]): Pro
     rss: rss(set)[0] as number,
     residuals: residuals(set),
     iterations: iterations(set)[0] as number,
-  }));
+  });
+  const all: FitResult[] = [];
+  while (all.length < sets) {
+    await shareThread();
+    all.push(result(all.length));
+  }
+  return all;
 }

@@ -10,6 +10,8 @@ export type KernelArguments = Record<string, DeviceArray | number | bigint>;
 export class Kernel extends Resource {
   /** Each parameter's kind, such as "read-only buffer" or "float", by its name. */
   readonly parameters = new Map<string, string>();
+  /** What each buffer holds, where the kernel says. */
+  #elements = new Map<string, string>();
 
   /** Compiles, say, "size n, f32 a, f32 x[n], f32 y[n]" and "y = a*x + y". */
   static async compile(device: Device, parameters: string, formula: string): Promise<Kernel> {
@@ -27,6 +29,8 @@ export class Kernel extends Resource {
         native.kernelParameterInfo(kernel, at),
       )) {
         kernel.parameters.set(name, kind);
+        if (kind.endsWith("buffer"))
+          kernel.#elements.set(name, await native.kernelElementType(kernel, name, 0));
       }
     });
   }
@@ -39,23 +43,23 @@ export class Kernel extends Resource {
   /** @internal Sets them on a clone, so that calls which overlap do not mix their arguments. */
   withArguments(args: KernelArguments, use: (kernel: number) => Promise<void>): Promise<void> {
     return borrow(native.kernelClone(this), native.kernelFree, async (clone) => {
-      for (const [name, value] of Object.entries(args)) {
-        if (value instanceof DeviceArray) await setArray(clone, name, value);
-        else if (typeof value === "object")
-          throw invalid(`${name} must be a DeviceArray or a number`);
-        else if (this.parameters.get(name) === "integer")
-          await native.kernelSetInteger(clone, name, value);
-        else await native.kernelSetFloat(clone, name, value as number);
-      }
+      // Together, they cost one wait for the worker.
+      await Promise.all(Object.entries(args).map((entry) => this.#set(clone, ...entry)));
       await use(clone);
     });
   }
-}
 
-/** The library sees only bytes, and would read them as whatever the kernel declares. */
-async function setArray(kernel: number, name: string, array: DeviceArray): Promise<void> {
-  const [declared, given] = [await native.kernelElementType(kernel, name, 0), elementOf(array)];
-  if (declared && declared !== given)
-    throw invalid(`${name} is an array of ${declared}, not of ${given}`);
-  await native.kernelSetBuffer(kernel, name, array, 0);
+  async #set(clone: number, name: string, value: KernelArguments[string]): Promise<void> {
+    if (value instanceof DeviceArray) {
+      // The library sees only bytes, and would read them as whatever the kernel declares.
+      const [declared, given] = [this.#elements.get(name), elementOf(value)];
+      if (declared && declared !== given)
+        throw invalid(`${name} is an array of ${declared}, not of ${given}`);
+      return native.kernelSetBuffer(clone, name, value, 0);
+    }
+    if (typeof value === "object") throw invalid(`${name} must be a DeviceArray or a number`);
+    return this.parameters.get(name) === "integer"
+      ? native.kernelSetInteger(clone, name, value)
+      : native.kernelSetFloat(clone, name, value as number);
+  }
 }

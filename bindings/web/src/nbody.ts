@@ -10,7 +10,7 @@ import {
 import { type Floats, requireLength } from "./elements.js";
 import * as native from "./native.js";
 import { type Abortable, refuseUnknown } from "./options.js";
-import { jspi, now, STEP_SECONDS } from "./runtime/thread.js";
+import { now, STEP_SECONDS } from "./runtime/thread.js";
 
 type Values = AnyArray<Floats>;
 
@@ -80,7 +80,7 @@ export async function leapfrog(
     step,
   ] as const;
   // Splitting changes no bit, but each part begins with one more pass over the pairs.
-  let part = signal || !jspi ? 1 : steps;
+  let part = signal ? 1 : steps;
   let left = steps;
   do {
     signal?.throwIfAborted();

@@ -84,7 +84,7 @@ export class Network extends Resource {
     return prepare(
       new Network(await native.networkNew(device), native.networkFree),
       async (network) => {
-        await native.networkSetProgressCallback(network, (await library()).exports.one_slice(), 0);
+        await native.networkSetProgressCallback(network, await (await library()).oneSlice(), 0);
         await network.setOptions(options);
       },
     );

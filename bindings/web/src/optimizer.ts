@@ -7,7 +7,7 @@ import * as native from "./native.js";
 import { type Abortable, type Options, refuseUnknown, setOptions } from "./options.js";
 import type { ObjectiveFunction, Precision, Problem } from "./problem.js";
 import { borrow, prepare, Resource } from "./resource.js";
-import { shareThread } from "./runtime/thread.js";
+import { now, STEP_SECONDS, shareThread } from "./runtime/thread.js";
 
 export type Stop =
   "generations" | "evaluations" | "seconds" | "target" | "stall" | "converged" | "cancelled";
@@ -88,8 +88,10 @@ export class Optimizer extends Resource {
   }
 
   /** Changes options, such as a budget that was spent. */
-  set(options: Options): Promise<void> {
-    return setOptions(
+  async set(options: Options): Promise<void> {
+    // A larger budget ends a polish, whose points could then not be told. This hands them back.
+    if (this.#untold) await this.restore(await this.save());
+    await setOptions(
       options,
       (name, text) => native.optimizerSetText(this, name, text),
       (name, value) => native.optimizerSet(this, name, value),
@@ -185,9 +187,10 @@ export class Optimizer extends Resource {
   }
 
   async progress(): Promise<Progress> {
-    const [generations, evaluations, seconds, fraction, best] =
-      await native.optimizerProgress(this);
-    const [stop] = await native.optimizerState(this);
+    const [[generations, evaluations, seconds, fraction, best], [stop]] = await Promise.all([
+      native.optimizerProgress(this),
+      native.optimizerState(this),
+    ]);
     return { generations, evaluations, seconds, fraction, best, stop: reason(stop) };
   }
 
@@ -275,13 +278,18 @@ export class Optimizer extends Resource {
     signal?: AbortSignal,
   ): Promise<Stop | undefined> {
     const { dimensions, objectives, declaredConstraints } = this.#problem.shape;
+    // The time may be up in the middle of a generation.
+    const ended = this.#untold && (await this.progress()).stop;
+    if (ended) return ended;
     const { ids, points, stop } = this.#untold ?? (await this.ask());
+    this.#untold = undefined;
     if (!ids.length && !stop) throw invalid("points that were asked for still await their results");
     const values = new Float64Array(ids.length * objectives);
     const constraints = new Float64Array(ids.length * declaredConstraints);
+    const end = now() + STEP_SECONDS;
     let done = 0;
     try {
-      for (; done < ids.length; done++) {
+      for (; done < ids.length && (!done || now() < end); done++) {
         await shareThread();
         signal?.throwIfAborted();
         const found = await objective(points.slice(done * dimensions, (done + 1) * dimensions));

@@ -153,11 +153,11 @@ async function cancellable<T>(
   call: (cancellation?: number) => Promise<T>,
 ): Promise<T> {
   if (!signal) return call();
-  const { exports } = await library();
+  const { cancel } = await library();
   return borrow(native.cancellationNew(), native.cancellationFree, (handle) =>
     untilAborted(
       signal,
-      () => exports.zekit_cancellation_request(handle),
+      () => cancel(handle),
       () => call(handle),
     ),
   );

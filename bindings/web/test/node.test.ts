@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { brotliCompressSync, constants } from "node:zlib";
+import { gzipSync } from "node:zlib";
 import { Device, load, missingBackends, setLogLevel, version } from "zekit";
 import { checks } from "./checks.js";
 import { refused } from "./expect.js";
+import { onCpu } from "./sharing.js";
 
 const wasm = new URL(import.meta.resolve("zekit/zekit.wasm"));
 
@@ -19,9 +21,8 @@ test("a load that failed can be tried again", async () => {
   assert.equal(await version(), manifest.version);
 });
 
-test("the Wasm file is under 2 MB with Brotli", (context) => {
-  const params = { [constants.BROTLI_PARAM_QUALITY]: 9 };
-  const bytes = brotliCompressSync(readFileSync(wasm), { params }).length;
+test("the Wasm file is under 2 MB with gzip", (context) => {
+  const bytes = gzipSync(readFileSync(wasm)).length;
   context.diagnostic(`${bytes} bytes`);
   assert.ok(bytes < 2e6);
 });
@@ -39,6 +40,14 @@ test("without WebGPU, it says why", async () => {
   await refused(Device.open("webgpu"), "no-device", /has no WebGPU/);
 });
 
+test("a script that only uses the library waits for its calls, and then ends", () => {
+  const script = `import { Device, reduce } from "zekit";
+    console.log(await reduce(await Device.open(), "sum", Int32Array.of(1, 2)));`;
+  const options = ["--input-type=module", "--eval", script];
+  const { stdout, stderr, status } = spawnSync(process.execPath, options, { encoding: "utf8" });
+  assert.deepEqual([stdout, stderr, status], ["3\n", "", 0]);
+});
+
 test("the log goes to the console", async (context) => {
   const debug = context.mock.method(console, "debug", () => {});
   await setLogLevel("debug");
@@ -47,5 +56,5 @@ test("the log goes to the console", async (context) => {
   assert.match(debug.mock.calls.map((call) => call.arguments[0]).join(), /zekit.*cpu/);
 });
 
-for (const [name, check] of Object.entries(checks))
+for (const [name, check] of Object.entries({ ...checks, ...onCpu }))
   test(name, async () => check(await Device.open()));

@@ -73,6 +73,49 @@ export const checks: Checks = {
     near((await optimizer.solution()).x, [1, 1, 1], 1e-2);
   },
 
+  async "`seconds`, progress and a signal do not wait for a slow generation"(device) {
+    const population = 2000;
+    let [calls, delay] = [0, 20];
+    const objective = async (x: Float64Array) => {
+      calls++;
+      if (delay) await new Promise((resume) => setTimeout(resume, delay));
+      return sum(x);
+    };
+    const problem = await Problem.create({ variables, objective });
+    const options = { population, seconds: 0.3, generations: 1, precision: "f32" };
+    const optimizer = await Optimizer.create(device, problem, { algorithm: "de", options });
+    same(await optimizer.run(), "seconds");
+    const inTime = calls;
+    holds(inTime < 50, `${inTime} calls are few`);
+    same(await optimizer.run(), "seconds");
+    same(calls, inTime);
+
+    await optimizer.set({ seconds: 1e6 });
+    const controller = new AbortController();
+    const how = { signal: controller.signal, onProgress: () => controller.abort("enough") };
+    same(await optimizer.run(how).catch((reason) => reason), "enough");
+    holds(calls < 100, `${calls} calls are few`);
+
+    delay = 0;
+    same(await optimizer.run(), "generations");
+    same(calls, 2 * population);
+  },
+
+  async "a larger budget ends a polish that was interrupted"(device) {
+    let calls = 0;
+    const objective = (x: Float64Array) => {
+      if (++calls === 3 * 20 + 2) throw new RangeError("polishing");
+      return sum(x.map((it) => (it - 1) ** 2));
+    };
+    const problem = await Problem.create({ variables, objective });
+    const options = { population: 20, generations: 2, polish: true };
+    const optimizer = await Optimizer.create(device, problem, { algorithm: "de", options });
+    same(await optimizer.run().catch((error) => error.message), "polishing");
+    await optimizer.set({ generations: 4 });
+    same(await optimizer.run(), "generations");
+    near((await optimizer.solution()).x, [1, 1, 1], 1e-3);
+  },
+
   async "a kernel is an objective"(device) {
     const kernel = await Kernel.fromCatalog(device, "fitness_eval");
     const how = { algorithm: "pso", options: { generations: 100, precision: "f32" } };

@@ -1,9 +1,10 @@
-// What only a browser has.
+// What only one kind of device has.
 
-import { accelerations, Device, DeviceArray, energy, Kernel, leapfrog, sort } from "zekit";
-import { type Checks, equal, holds, near, refused, same, uniform } from "./expect.js";
+import { Device, DeviceArray, hypervolume, Kernel, sort } from "zekit";
+import { type Checks, equal, holds, refused, same, uniform } from "./expect.js";
 
-async function pageDevice(): Promise<GPUDevice> {
+/** It has WebGPU's default limits. */
+export async function pageDevice(): Promise<GPUDevice> {
   return ((await navigator.gpu.requestAdapter()) as GPUAdapter).requestDevice();
 }
 
@@ -46,24 +47,6 @@ export const onWebGpu: Checks = {
     equal(new Int32Array(readable.getMappedRange()), [-1, 2, 3]);
   },
 
-  async "on a device with default limits, bodies move, and energy says what it lacks"() {
-    const device = await Device.open(await pageDevice());
-    const bodies = {
-      positions: uniform(3 * 600, 1),
-      velocities: new Float32Array(3 * 600),
-      masses: uniform(600, 2),
-    };
-    const forces = { softening: 0.1 };
-    const expected = await accelerations(await Device.open("cpu"), bodies, forces);
-    await leapfrog(device, bodies, { ...forces, step: 1e-5 });
-    near(
-      bodies.velocities.map((it) => it * 1e5),
-      expected,
-      0.01,
-    );
-    await refused(energy(device, bodies), "unsupported", /local memory/);
-  },
-
   async "a destroyed buffer and a lost device give errors, and other devices go on"(other) {
     const gpu = await pageDevice();
     const device = await Device.open(gpu);
@@ -79,16 +62,13 @@ export const onWebGpu: Checks = {
 };
 
 export const onCpu: Checks = {
-  async "the page's tasks run during one long call"(device) {
-    const bodies = {
-      positions: uniform(3 * 8192, 1),
-      velocities: new Float32Array(3 * 8192),
-      masses: uniform(8192, 2),
+  async "a signal ends one call that would take years"(device) {
+    const objectives = 24;
+    const how = {
+      reference: new Float64Array(objectives).fill(2),
+      signal: AbortSignal.timeout(50),
     };
-    let ticks = 0;
-    const timer = setInterval(() => ticks++);
-    await leapfrog(device, bodies, { step: 1e-6, steps: 4 });
-    clearInterval(timer);
-    holds(ticks > 2, `${ticks} ticks are several`);
+    const reason = await hypervolume(device, uniform(1000 * objectives, 1), how).catch((it) => it);
+    same(reason.name, "TimeoutError");
   },
 };

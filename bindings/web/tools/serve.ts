@@ -13,14 +13,18 @@ const TYPES: Record<string, string> = {
   ".wasm": "application/wasm",
 };
 
-/** Serves a folder on a free port. */
-export async function serve(folder: string): Promise<{ url: string; close(): void }> {
+/** Serves a folder on a free port, with any `headers` of your own. */
+export async function serve(
+  folder: string,
+  headers: Record<string, string> = {},
+): Promise<{ url: string; close(): void }> {
   const server = createServer(async (request, response) => {
     try {
       // Parsing resolves every "..", and nothing is decoded afterwards.
       const path = new URL(`http://host${request.url}`).pathname.replace(/\/$/, "/index.html");
       const body = await readFile(join(folder, path));
-      response.writeHead(200, { "content-type": TYPES[extname(path)] ?? "text/plain" }).end(body);
+      const type = TYPES[extname(path)] ?? "text/plain";
+      response.writeHead(200, { ...headers, "content-type": type }).end(body);
     } catch {
       response.writeHead(404).end();
     }

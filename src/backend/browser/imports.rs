@@ -1,6 +1,7 @@
-//! The functions that `bindings/web/src/webgpu` gives the library.
+//! The functions that `bindings/web/src/worker/webgpu.ts` gives the library.
 //!
 //! An object is a number above 0. A result below 0 is a failure, whose message `message` then has.
+//! Most of a command's failures show only when a later mark is waited for.
 
 use crate::{Error, Result};
 

@@ -1,8 +1,8 @@
-// Turns JavaScript's values into the C API's arguments, and its outputs and statuses back.
+// Turns JavaScript's values into the C API's arguments, and its outputs back.
 
-import { statusNames } from "../enums.js";
-import { type ErrorCode, invalid, ZekitError } from "../error.js";
-import { type Library, library, type Raw } from "./library.js";
+import { invalid, shortage } from "../error.js";
+import type { Argument, Raw } from "../worker/frame.js";
+import { library } from "./library.js";
 
 /** One of the library's objects. */
 export type Handle = number | { readonly handle: number };
@@ -16,29 +16,25 @@ const RANGES = {
   i64: [-(2n ** 63n), 2n ** 63n - 1n],
 } as const;
 
-const encoder = new TextEncoder();
-
 /** A function of the C API. `inputs` lists `name:kind`, and `outputs` lists kinds. */
 export function declare<A extends unknown[], R>(name: string, inputs: string, outputs: string) {
   const parameters = words(inputs).map((input) => input.split(":") as [string, string]);
   const results = words(outputs);
   return async (...values: A): Promise<R> => {
-    // Once it is loaded nothing is awaited here, so arrays are copied before the caller goes on.
-    const found = library();
-    const frame = new Frame(found instanceof Promise ? await found : found);
-    try {
-      const data = values.filter((it, at) => it && parameters[at]?.[1].endsWith("_data"));
-      const inBuffers = data.some((it) => !ArrayBuffer.isView(it));
-      const args = parameters.flatMap(([name, kind], at) =>
-        inBuffers && kind.endsWith("_data")
-          ? [bufferOf(name, values[at]), 0]
-          : [frame.pass(name, kind, values[at])],
-      );
-      const read = await frame.call(inBuffers ? `${name}_buffers` : name, args, results);
-      return (results.length > 1 ? read : read[0]) as R;
-    } finally {
-      frame.release();
-    }
+    const data = values.filter((it, at) => it && parameters[at]?.[1].endsWith("_data"));
+    const inBuffers = data.some((it) => !ArrayBuffer.isView(it));
+    const targets: ArrayBufferView[] = [];
+    // Nothing was awaited yet, so arrays are copied before the caller goes on.
+    const args = parameters.flatMap(([name, kind], at) => {
+      if (inBuffers && kind.endsWith("_data")) return [bufferOf(name, values[at]), 0];
+      const given = argument(name, kind, values[at]);
+      if (typeof given === "object" && given.isWritten) targets.push(values[at] as ArrayBufferView);
+      return [given];
+    });
+    const called = inBuffers ? `${name}_buffers` : name;
+    const { outputs, written } = await (await library()).call(called, args, results);
+    for (const [at, target] of targets.entries()) bytesOf(target).set(written[at] as Uint8Array);
+    return (results.length > 1 ? outputs : outputs[0]) as R;
   };
 }
 
@@ -74,75 +70,29 @@ function integer(name: string, kind: keyof typeof RANGES, value: unknown): Raw {
   return kind.endsWith("64") ? whole : Number(whole);
 }
 
-/** The memory of one call's arguments. */
-class Frame {
-  #library: Library;
-  #blocks: [address: number, bytes: number][] = [];
-  #written: [address: number, array: ArrayBufferView][] = [];
-
-  constructor(library: Library) {
-    this.#library = library;
+function argument(name: string, kind: string, value: unknown): Argument {
+  if (kind in RANGES) return integer(name, kind as keyof typeof RANGES, value);
+  if (kind === "handle") return handleOf(name, value);
+  if (kind === "f64") {
+    if (typeof value !== "number") throw invalid(`${name} must be a number, not ${typeof value}`);
+    return value;
   }
-
-  pass(name: string, kind: string, value: unknown): Raw {
-    if (kind in RANGES) return integer(name, kind as keyof typeof RANGES, value);
-    if (kind === "handle") return handleOf(name, value);
-    if (kind === "f64") {
-      if (typeof value !== "number") throw invalid(`${name} must be a number, not ${typeof value}`);
-      return value;
-    }
-    if (value === undefined || value === null) return 0;
-    if (kind === "text") {
-      if (typeof value !== "string") throw invalid(`${name} must be a string, not ${typeof value}`);
-      if (value.includes("\0")) throw invalid(`${name} has a NUL character in it`);
-      return this.#copy(encoder.encode(`${value}\0`));
-    }
-    if (!ArrayBuffer.isView(value)) throw invalid(`${name} must be a typed array`);
-    const address = this.#copy(bytesOf(value));
-    if (kind.startsWith("inout")) this.#written.push([address, value]);
-    return address;
+  if (value === undefined || value === null) return 0;
+  if (kind === "text") {
+    if (typeof value !== "string") throw invalid(`${name} must be a string, not ${typeof value}`);
+    if (value.includes("\0")) throw invalid(`${name} has a NUL character in it`);
+    return value;
   }
+  if (!ArrayBuffer.isView(value)) throw invalid(`${name} must be a typed array`);
+  return { bytes: copyOf(bytesOf(value)), isWritten: kind.startsWith("inout") };
+}
 
-  call(name: string, args: Raw[], results: string[]): Promise<unknown[]> {
-    const { heap, exports } = this.#library;
-    const outputs = this.#allocate(8 * results.length);
-    const places = results.map((_, at) => outputs + 8 * at);
-    return this.#library.call(name, [...args, ...places], (status) => {
-      if (status !== 0) {
-        const code = statusNames[status] as ErrorCode;
-        throw new ZekitError(code, heap.text(exports.zekit_last_error()));
-      }
-      for (const [address, array] of this.#written) {
-        bytesOf(array).set(heap.bytes(address, array.byteLength));
-      }
-      return results.map((kind, at) => this.#read(kind, outputs + 8 * at));
-    });
-  }
-
-  release(): void {
-    for (const block of this.#blocks) this.#library.exports.deallocate(...block);
-  }
-
-  #read(kind: string, address: number): unknown {
-    const view = this.#library.heap.view(address);
-    if (kind === "f64") return view.getFloat64(0, true);
-    if (kind === "u64") return Number(view.getBigUint64(0, true));
-    if (kind === "i32") return view.getInt32(0, true);
-    const word = view.getUint32(0, true);
-    if (kind === "text") return word ? this.#library.heap.text(word) : "";
-    return word;
-  }
-
-  #allocate(bytes: number): number {
-    const address = bytes < 2 ** 31 ? this.#library.exports.allocate(bytes) >>> 0 : 0;
-    if (!address) throw new ZekitError("out-of-memory", `the host cannot spare ${bytes} bytes`);
-    this.#blocks.push([address, bytes]);
-    return address;
-  }
-
-  #copy(bytes: Uint8Array): number {
-    const address = this.#allocate(bytes.length);
-    this.#library.heap.bytes(address, bytes.length).set(bytes);
-    return address;
+function copyOf(bytes: Uint8Array): Uint8Array {
+  // Wasm could not allocate it.
+  if (bytes.length >= 2 ** 31) throw shortage(bytes.length);
+  try {
+    return bytes.slice();
+  } catch {
+    throw shortage(bytes.length);
   }
 }

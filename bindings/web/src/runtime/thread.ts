@@ -1,4 +1,4 @@
-// Sharing the page's one thread with its drawing and its input.
+// Sharing a thread with its other tasks: the page's drawing and input, or the worker's messages.
 
 interface PromiseIntegration {
   Suspending: new (work: (...args: never[]) => Promise<number>) => () => number;
@@ -10,9 +10,9 @@ export const jspi =
   "Suspending" in WebAssembly ? (WebAssembly as unknown as PromiseIntegration) : undefined;
 
 /** Half of a frame at 60 Hz. */
-const TURN_SECONDS = 0.008;
-/** A step of a run that can pause is as long as a native one, which keeps a GPU busy. */
-export const STEP_SECONDS = jspi ? 0.1 : 2 * TURN_SECONDS;
+export const TURN_SECONDS = 0.008;
+/** About how long a step of a run takes, as in the library. */
+export const STEP_SECONDS = 0.1;
 
 let due = 0;
 

@@ -1,31 +1,29 @@
 // The objects that the library knows by number.
 
-const objects = new Map<number, unknown>();
-const endings = new Map<number, () => void>();
-const unused: number[] = [];
+/** The worker numbers objects from 1, so the page numbers its own from here. */
+const FIRST_LENT = 2 ** 30;
 
-/** Gives an object a number until that is released, when `end` is called. */
-export function register(object: unknown, end?: () => void): number {
-  const id = unused.pop() ?? objects.size + 1;
-  objects.set(id, object);
-  if (end) endings.set(id, end);
-  return id;
+const objects = new Map<number, { object: unknown; end?: () => void }>();
+
+/** Keeps an object until it is released, when `end` is called. */
+export function register(id: number, object: unknown, end?: () => void): void {
+  objects.set(id, { object, end });
 }
 
 export function lookUp<T>(id: number): T {
-  return objects.get(id) as T;
+  return objects.get(id)?.object as T;
 }
 
 export function release(id: number): void {
-  endings.get(id)?.();
-  endings.delete(id);
+  objects.get(id)?.end?.();
   objects.delete(id);
-  unused.push(id);
 }
 
 /** Gives one of the page's own objects a number during a call. */
 export async function lend<T>(object: unknown, call: (id: number) => Promise<T>): Promise<T> {
-  const id = register(object);
+  let id = FIRST_LENT;
+  while (objects.has(id)) id++;
+  register(id, object);
   try {
     return await call(id);
   } finally {

@@ -86,6 +86,15 @@ export class Session {
     }
   }
 
+  /** As `watch`, for a caller that does not wait: even an exception shows only at the next mark. */
+  command(calls: () => void): void {
+    try {
+      this.watch(calls);
+    } catch (error) {
+      this.track(Promise.reject(error));
+    }
+  }
+
   /** Makes the next mark wait for `work`. */
   track(work: Promise<unknown>): void {
     if (this.#mark) this.#busySince = now();
