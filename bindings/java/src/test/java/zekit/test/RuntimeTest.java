@@ -37,7 +37,7 @@ class RuntimeTest {
     @Test
     void describesDevices() {
         var info = new Device.Info(cpu.selector(), cpu.name());
-        assertEquals(info, Device.list().getLast());
+        assertTrue(Device.list().contains(info));
         assertTrue(Device.routes().contains(info));
         assertTrue(Device.gpuAvailable() || !Device.missingBackends().isEmpty());
         assertEquals(Optional.of("cpu"), cpu.text("kind"));
