@@ -10,3 +10,9 @@ kernel void multiply(global const float *a, global const float *b, global float 
 kernel void stamp(global uint *cells, ulong stride) {
   cells[get_global_id(0) * stride] = get_global_id(0) + 1;
 }
+
+kernel void miss(global const float *x, float wanted, global float *misses, global uint *rows) {
+  size_t row = get_global_id(0);
+  misses[row] = fabs(x[row] - wanted);
+  rows[row] = row;
+}

@@ -33,7 +33,19 @@ public final class Span {
         return new Span(type, memory.byteSize() / type.bytes, aligned, null, 0);
     }
 
-    /** As many elements as fit in the buffer. */
+    /** The whole of a buffer that was allocated with a layout such as {@code JAVA_FLOAT}. */
+    public static Span of(DeviceBuffer buffer) {
+        for (ElementType type : ElementType.values()) {
+            if (type.layout().carrier() == buffer.numberType) {
+                return of(buffer, type);
+            }
+        }
+        throw new IllegalArgumentException(
+                "the buffer was not allocated for ints, longs, floats or doubles, so give its"
+                        + " ElementType");
+    }
+
+    /** As many elements as fit in the buffer, whatever it was allocated for. */
     public static Span of(DeviceBuffer buffer, ElementType type) {
         return new Span(type, buffer.byteSize() / type.bytes, null, buffer, 0);
     }

@@ -325,6 +325,18 @@ class ArraysTest {
     }
 
     @Test
+    void aBufferGivesItsSpanTheTypeThatItWasAllocatedFor() {
+        for (var type :
+                List.of(ElementType.I32, ElementType.I64, ElementType.F32, ElementType.F64)) {
+            Span span = Span.of(Support.CPU.allocate(type.layout(), 3, Placement.DEVICE));
+            assertEquals(type, span.type());
+            assertEquals(3, span.count());
+        }
+        Support.refused(
+                "give its ElementType", () -> Span.of(Support.CPU.allocate(12, Placement.DEVICE)));
+    }
+
+    @Test
     void refusesWhatCCouldNotCheck() {
         Span four = Span.of(new double[4]);
         Pareto pareto = workspace.pareto(2);
