@@ -35,6 +35,7 @@ var options = new OptimizerOptions { Population = 1024, Generations = 19 };
     ("formula", Box().AddObjective("sum(x^2)"), Box().AddObjective("sum(x^2)")),
     ("batch-callback", Box().AddBatchObjective(Spheres), BoxWith(C.add_batch_callback)),
     ("point-callback", Box().AddObjective(Sphere), BoxWith(C.add_point_callback)),
+    ("long-point-callback", Box(1000).AddObjective(Sphere), BoxWith(C.add_point_callback, 1000)),
 ];
 foreach ((string name, Problem ours, Problem theirs) in searches)
 {
@@ -58,11 +59,11 @@ foreach (int size in new[] { 8, 1 << 16 })
     Compare("network-get", size, () => cells.Get("v", y), n => C.get_potentials(network.SafeHandle, y, size, n));
 }
 
-static Problem Box() => new Problem().AddVariable("x", -5, 5, length: 32);
+static Problem Box(int length = 32) => new Problem().AddVariable("x", -5, 5, length);
 
-static Problem BoxWith(Action<SafeHandle> addObjective)
+static Problem BoxWith(Action<SafeHandle> addObjective, int length = 32)
 {
-    Problem problem = Box();
+    Problem problem = Box(length);
     addObjective(problem.SafeHandle);
     return problem;
 }

@@ -109,7 +109,10 @@ public final class Bench {
                 4096,
                 1,
                 x -> () -> minimize(128, 4096, p -> p.objective("sum(x^2 - 10*cos(2*pi*x) + 10)")));
-        time("callback", 256, 1, x -> () -> minimize(30, 256, p -> p.objective(Bench::sphere)));
+        for (int n : new int[] {30, 1000}) {
+            time("callback", n, 1, x -> () -> minimize(n, 256, p -> p.objective(Bench::sphere)));
+            time("segments", n, 1, x -> () -> minimize(n, 256, Bench::addSpheres));
+        }
 
         double[] column = new Random(1).doubles(1 << 20).toArray();
         out.copyFrom(MemorySegment.ofArray(column));
@@ -142,6 +145,26 @@ public final class Bench {
     private static double sphere(double[] x) {
         double sum = 0;
         for (double coordinate : x) {
+            sum += coordinate * coordinate;
+        }
+        return sum;
+    }
+
+    private static Problem addSpheres(Problem problem) {
+        return problem.segmentObjective(
+                batch -> {
+                    long bytes = (long) batch.dimensions() * Double.BYTES;
+                    for (int row = 0; row < batch.count(); row++) {
+                        double value = sphere(batch.points().asSlice(row * bytes, bytes));
+                        batch.values().setAtIndex(JAVA_DOUBLE, row, value);
+                    }
+                });
+    }
+
+    private static double sphere(MemorySegment x) {
+        double sum = 0;
+        for (long i = 0; i < x.byteSize() / Double.BYTES; i++) {
+            double coordinate = x.getAtIndex(JAVA_DOUBLE, i);
             sum += coordinate * coordinate;
         }
         return sum;

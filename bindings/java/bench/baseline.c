@@ -29,22 +29,45 @@ static zekit_status prepare(size_t bytes) {
     return zekit_kernel_set_integer(kernel, "n", 1);
 }
 
-static int32_t sphere(void *unused, const double *x, size_t dimensions, double *values,
-                      size_t objectives, double *constraints, size_t constraint_count) {
+static double sphere(const double *x, size_t dimensions) {
+    double total = 0;
+    for (size_t i = 0; i < dimensions; i++) total += x[i] * x[i];
+    return total;
+}
+
+static int32_t on_point(void *unused, const double *x, size_t dimensions, double *values,
+                        size_t objectives, double *constraints, size_t constraint_count) {
     (void)unused, (void)objectives, (void)constraints, (void)constraint_count;
-    values[0] = 0;
-    for (size_t i = 0; i < dimensions; i++) values[0] += x[i] * x[i];
+    *values = sphere(x, dimensions);
     return 0;
 }
 
-/* With no formula, the objective is a callback. */
-static zekit_status minimize(const char *formula, size_t dimensions, size_t population) {
+static int32_t on_batch(void *unused, const double *points, size_t count, size_t dimensions,
+                        double *values) {
+    (void)unused;
+    for (size_t i = 0; i < count; i++) values[i] = sphere(points + i * dimensions, dimensions);
+    return 0;
+}
+
+static zekit_status by_formula(zekit_problem *problem) {
+    return zekit_problem_add_objective(problem, "sum(x^2 - 10*cos(2*pi*x) + 10)");
+}
+
+static zekit_status by_point(zekit_problem *problem) {
+    return zekit_problem_add_point_callback(problem, 1, on_point, NULL);
+}
+
+static zekit_status by_batch(zekit_problem *problem) {
+    return zekit_problem_add_batch_objective(problem, on_batch, NULL);
+}
+
+static zekit_status minimize(zekit_status add_objective(zekit_problem *), size_t dimensions,
+                             size_t population) {
     zekit_problem *problem;
     zekit_optimizer *optimizer;
     check(zekit_problem_new(&problem));
     check(zekit_problem_add_variable(problem, "x", dimensions, -5.12, 5.12));
-    check(formula ? zekit_problem_add_objective(problem, formula)
-                  : zekit_problem_add_point_callback(problem, 1, sphere, NULL));
+    check(add_objective(problem));
     check(zekit_optimizer_new(cpu, problem, "pso", &optimizer));
     check(zekit_optimizer_set(optimizer, "population", (double)population));
     check(zekit_optimizer_set(optimizer, "generations", 100));
@@ -91,5 +114,6 @@ WORKLOAD(c_fit, fit_line(out, count))
 WORKLOAD(c_step, zekit_network_step(network, 1))
 WORKLOAD(c_simulate, zekit_network_run(network, 10))
 WORKLOAD(c_get, zekit_network_get(network, "cells.v", out, count))
-WORKLOAD(c_pso, minimize("sum(x^2 - 10*cos(2*pi*x) + 10)", 128, count))
-WORKLOAD(c_callback, minimize(NULL, 30, count))
+WORKLOAD(c_pso, minimize(by_formula, 128, count))
+WORKLOAD(c_callback, minimize(by_point, count, 256))
+WORKLOAD(c_segments, minimize(by_batch, count, 256))

@@ -62,7 +62,8 @@ internal sealed unsafe class Callback
         Callback self = From(userData);
         try
         {
-            *values = ((Objective)self._function)(Span(x, dimensions));
+            // Only an Objective is given this entry point, and a checked cast would be paid for at every point.
+            *values = Unsafe.As<Objective>(self._function)(Span(x, dimensions));
             return 0;
         }
         catch (Exception exception)
@@ -94,7 +95,9 @@ internal sealed unsafe class Callback
         }
     }
 
-    private static Callback From(void* userData) => (Callback)GCHandle.FromIntPtr((nint)userData).Target!;
+    // The handle is always a WeakRoot's.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static Callback From(void* userData) => Unsafe.As<Callback>(GCHandle.FromIntPtr((nint)userData).Target!);
 
     private static Span<double> Span(double* values, nint length) => new(values, checked((int)length));
 

@@ -9,10 +9,39 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 
 /** The C functions that call objectives written in Java. Each is linked when first needed. */
 final class Objectives {
     private Objectives() {}
+
+    /** As {@link Point} for one number, which needs no arrays for its results. */
+    static final class Value {
+        static final MemorySegment STUB =
+                Library.upcall(MethodHandles.lookup(), "call", Native.POINT_CALLBACK);
+
+        private static int call(
+                long user,
+                MemorySegment x,
+                long dimensions,
+                MemorySegment values,
+                long objectives,
+                MemorySegment constraints,
+                long declared) {
+            return Callback.call(
+                    user,
+                    Status.CANCELLED,
+                    (ToDoubleFunction<double[]> code) -> {
+                        if (objectives != 1 || declared != 0) {
+                            throw new IllegalArgumentException(
+                                    "a function that returns one number cannot give the objectives"
+                                            + " and constraints that are declared");
+                        }
+                        double value = code.applyAsDouble(copy(x, dimensions));
+                        doubles(values, 1).set(JAVA_DOUBLE, 0, value);
+                    });
+        }
+    }
 
     static final class Point {
         static final MemorySegment STUB =
@@ -32,10 +61,7 @@ final class Objectives {
                     (Problem.PointObjective code) -> {
                         double[] givenValues = failed(objectives);
                         double[] givenConstraints = failed(declared);
-                        double[] point = new double[(int) dimensions];
-                        MemorySegment.copy(
-                                doubles(x, dimensions), JAVA_DOUBLE, 0, point, 0, point.length);
-                        code.evaluate(point, givenValues, givenConstraints);
+                        code.evaluate(copy(x, dimensions), givenValues, givenConstraints);
                         store(givenValues, values);
                         store(givenConstraints, constraints);
                     });
@@ -138,6 +164,13 @@ final class Objectives {
                         }
                     });
         }
+    }
+
+    /** A new array each time, since an objective may keep it. */
+    private static double[] copy(MemorySegment x, long dimensions) {
+        double[] point = new double[(int) dimensions];
+        MemorySegment.copy(doubles(x, dimensions), JAVA_DOUBLE, 0, point, 0, point.length);
+        return point;
     }
 
     private static double[] failed(long count) {

@@ -179,17 +179,7 @@ public final class Problem extends Resource {
      * optimizers share it at once, what it throws may come from any of their runs.
      */
     public Problem objective(int threads, ToDoubleFunction<double[]> function) {
-        Objects.requireNonNull(function);
-        return objective(
-                threads,
-                (x, values, constraints) -> {
-                    if (values.length != 1 || constraints.length != 0) {
-                        throw new IllegalArgumentException(
-                                "a function that returns one number cannot give the objectives and"
-                                        + " constraints that are declared");
-                    }
-                    values[0] = function.applyAsDouble(x);
-                });
+        return addPoints(threads, function, Objectives.Value.STUB);
     }
 
     /** Gives the declared objectives and constraints as one function. */
@@ -198,11 +188,7 @@ public final class Problem extends Resource {
     }
 
     public Problem objective(int threads, PointObjective function) {
-        return adopt(
-                function,
-                user ->
-                        Native.zekit_problem_add_point_callback(
-                                this, threads, Objectives.Point.STUB, user));
+        return addPoints(threads, function, Objectives.Point.STUB);
     }
 
     /** Gives the objective as a function from many points to their values. */
@@ -249,6 +235,11 @@ public final class Problem extends Resource {
     public Problem objective(Kernel kernel, Precision precision) {
         Native.zekit_problem_add_kernel_objective(this, kernel, Convert.text(precision));
         return this;
+    }
+
+    private Problem addPoints(int threads, Object code, MemorySegment stub) {
+        return adopt(
+                code, user -> Native.zekit_problem_add_point_callback(this, threads, stub, user));
     }
 
     private synchronized Problem adopt(Object code, Consumer<MemorySegment> add) {
