@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the package outside the checkout, with no Rust on the path, and runs the quick start, the
+# Installs the package outside the checkout, with no Rust on the path, and runs the examples, the
 # tests and one round of the benchmark. Each build runs .NET's analysers and checks the format.
 #
 #   bindings/dotnet/test.sh PACKAGE
@@ -9,12 +9,16 @@ PATH=/usr/bin:/bin:$(dirname "$(command -v dotnet || echo /usr/bin/dotnet)")
 # shellcheck source=bindings/dotnet/common.sh
 . "$(dirname "$0")/common.sh"
 
-install_package "$1" QuickStart Tests Benchmark
+install_package "$1" QuickStart Spreadsheet Tests Benchmark
 cd "$scratch"
-awk '/^```/ { if (inside) exit; inside = /csharp/; next } inside' "$here/../../docs/dotnet.md" |
+sed '1,/^## Four jobs/d' "$here/../../docs/dotnet.md" | awk '/^```/ { if (inside) exit; inside = 1; next } inside' |
   diff -u - QuickStart/Program.cs
 LC_ALL=C dotnet out/QuickStart/QuickStart.dll | tee quick-start.txt
+LC_ALL=C dotnet out/Spreadsheet/Spreadsheet.dll Spreadsheet/synthetic-cooling.csv de-DE | tee spreadsheet.txt
+tr , . <Spreadsheet/synthetic-cooling.csv >points.csv
+(! LC_ALL=C dotnet out/Spreadsheet/Spreadsheet.dll points.csv de-DE 2>&1) | grep -F "'88.4'"
 compile "$here/../../tests/bindings/reference.c" -o reference
 ./reference >reference.txt
-ZEKIT_QUICK_START=quick-start.txt ZEKIT_REFERENCE=reference.txt timeout 300 dotnet out/Tests/Tests.dll
+ZEKIT_QUICK_START=quick-start.txt ZEKIT_SPREADSHEET=spreadsheet.txt ZEKIT_REFERENCE=reference.txt \
+  timeout 300 dotnet out/Tests/Tests.dll
 benchmark 1 | grep -c '"ratio"'
