@@ -3,6 +3,7 @@
 # make check-intel              run Intel's compiler and driver on every kernel, without a GPU
 # make bench ARGS="pso-large"   time a workload; ARGS=--help lists them
 # make bench-cpp                time zekit.hpp beside the C API
+# make soak SECONDS=3600        mixed work from eight threads, which must not grow; DEVICE=cuda names one
 # make c-programs               build the library, benchmark, examples and C tests into target/c
 # make install PREFIX=…         install the libraries, headers, zekit.pc and the CMake package; DESTDIR stages them
 # make dist                     build this platform's release packages into dist/
@@ -20,6 +21,7 @@ CFLAGS ?= -O2 -Wall -Wextra
 CARGO_TARGET_DIR ?= target
 ZEKIT_TOOLS ?= $(HOME)/.cache/zekit/tools
 DIST = dist
+SECONDS = 60
 PACKAGES = $(patsubst bindings/%/package.sh,%,$(wildcard bindings/*/package.sh))
 export CARGO_TARGET_DIR PROFILE ZEKIT_TOOLS
 
@@ -34,7 +36,7 @@ endif
 # Unlike abspath, this keeps a path with spaces whole.
 absolute = "$(if $(filter /%,$(firstword $1)),,$(CURDIR)/)$1"
 
-.PHONY: demo test check-intel bench bench-cpp bench-program c-programs install dist spirv header abi bindings library
+.PHONY: demo test check-intel bench bench-cpp bench-program soak c-programs install dist spirv header abi bindings library
 
 demo: export WEBGPU ?= no
 demo: library
@@ -59,10 +61,15 @@ bench-cpp: library
 bench-program: library
 	@$(CC) $(CFLAGS) -Iinclude benches/c/*.c $(LINK) -ldl -lm -o $(BIN)/zekit-bench
 
+soak: library
+	@$(CC) $(CFLAGS) -Iinclude tests/stress/soak.c $(LINK) -pthread -lm -o $(BIN)/stress-soak
+	@$(BIN)/stress-soak $(SECONDS) $(DEVICE)
+
 # locale.c is left out, since it needs a locale that its suite makes.
 c-programs: bench-program
-	@set -e; for source in examples-c/*.c $(filter-out %/locale.c,$(wildcard tests/c/*.c)); do \
-	    case $$source in tests/*) kind=test ;; *) kind=example ;; esac; \
+	@set -e; for source in examples-c/*.c $(filter-out %/locale.c,$(wildcard tests/c/*.c)) \
+	    tests/stress/soak.c; do \
+	    case $$source in tests/stress/*) kind=stress ;; tests/*) kind=test ;; *) kind=example ;; esac; \
 	    $(CC) $(CFLAGS) -Iinclude $$source $(LINK) -pthread -lm \
 	        -o $(BIN)/$$kind-$$(basename $$source .c); \
 	done
