@@ -345,7 +345,9 @@ suite_cpp() {
 
 suite_java() {
   local group
-  programs cc
+  programs cc mvn
+  ls /usr/share/maven-repo/org/{apache/maven/plugins/maven-{compiler,install,jar,resources,surefire}-plugin,junit/jupiter} >/dev/null ||
+    missing "needs Debian's plugins for Maven and its JUnit, which .ci/run names"
   for group in java java-17 java-libs clang conda; do tools "$group"; done
   german_locale
   packaged java

@@ -19,6 +19,7 @@
 
   <properties>
     <maven.compiler.release>22</maven.compiler.release>
+    <skipTests>true</skipTests>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
   </properties>
 
@@ -30,4 +31,26 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <!-- Maven only compiles, as an IDE needs. The jar and its tests need the native library, so they
+       are left to package.sh and test.sh. -->
+  <build>
+    <plugins>
+      <plugin>
+        <!-- The one that Maven 3.8 picks knows neither modules nor the release above. -->
+        <artifactId>maven-compiler-plugin</artifactId>
+        <version>3.10.1</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <version>3.3.0</version>
+        <executions>
+          <execution>
+            <id>default-jar</id>
+            <phase>none</phase>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

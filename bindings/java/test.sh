@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # Tests a jar from package.sh, outside the checkout and with no Rust on the path.
 #
-#   bindings/java/test.sh JAR [format] [unit] [examples] [loading] [jna] [level-zero]      default: all
+#   bindings/java/test.sh JAR [format] [unit] [examples] [loading] [maven] [jna] [level-zero]      default: all
 # shellcheck disable=SC2329 # Parts are called by name.
 set -euo pipefail
 jar=$(realpath "${1:?usage: $0 JAR [PART…]}")
 shift
-(($#)) || set -- format unit examples loading jna level-zero
+(($#)) || set -- format unit examples loading maven jna level-zero
 here=$(cd "$(dirname "$0")" && pwd)
 root=$here/../..
 export ZEKIT_TOOLS=${ZEKIT_TOOLS:-$HOME/.cache/zekit/tools}
@@ -77,6 +77,36 @@ part_loading() {
   [[ -s $(dirname "$library")/THIRD-PARTY-NOTICES ]]
   # The pom in the checkout has the version that the package was given.
   diff <(grep '^  <version>' "$here/pom.xml") <(grep '^  <version>' META-INF/maven/*/zekit/pom.xml)
+}
+
+# Offline, with Debian's plugins in place of Maven Central's.
+maven() {
+  "${clean[@]}" "JAVA_HOME=$ZEKIT_TOOLS/java/lib/jvm" "MAVEN_OPTS=${flags[*]} --sun-misc-unsafe-memory-access=allow" \
+    mvn --offline --batch-mode --quiet "-Dmaven.repo.local=$scratch/repository" "$@"
+}
+
+part_maven() {
+  cp -Rs /usr/share/maven-repo repository
+  mkdir binding
+  cp -R "$here"/{pom.xml,src} binding
+  maven --file binding package
+  [[ -f binding/target/classes/module-info.class && -z $(find binding -name '*.jar') ]]
+
+  # A user's project, which depends on the jar by the names in its own pom.
+  maven install:install-file -Dfile=zekit.jar
+  install -D -t user/src/main/java "$here/examples/QuickStart.java"
+  cat >user/pom.xml <<END
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>example</groupId><artifactId>user</artifactId><version>1</version>
+  <properties><maven.compiler.release>22</maven.compiler.release></properties>
+  <dependencies><dependency>
+    $(grep -E '^  <(groupId|artifactId|version)>' META-INF/maven/*/zekit/pom.xml)
+  </dependency></dependencies>
+</project>
+END
+  maven --file user compile
+  [[ -f user/target/classes/QuickStart.class ]]
 }
 
 part_jna() {
