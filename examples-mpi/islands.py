@@ -7,6 +7,7 @@ With `-m mpi4py`, an exception on one rank ends them all.
 
 import os
 import sys
+from itertools import takewhile
 from pathlib import Path
 
 from mpi4py import MPI
@@ -22,9 +23,13 @@ def own_device() -> zekit.Device:
     machine = world.Split_type(MPI.COMM_TYPE_SHARED)
     named = os.environ.get("ZEKIT_DEVICE", "")
     found = [info.selector for info in zekit.devices(every_backend=bool(named))]
-    gpus = [name for name in found if name.startswith(named) and not name.startswith("cpu")]
+    # What is listed after the CPU is only another driver for it.
+    before_cpu = takewhile(lambda name: not name.startswith("cpu"), found)
+    gpus = [name for name in before_cpu if name.startswith(named)]
     if gpus:
         return zekit.Device(gpus[machine.rank % len(gpus)])
+    if named and not named.startswith("cpu"):
+        return zekit.Device(named)
     return zekit.Device.cpu(max(1, zekit.Device.cpu().number("compute_units") // machine.size))
 
 
@@ -47,8 +52,12 @@ def resume(island: zekit.Optimizer, files: list[Path]) -> None:
 def run(island: zekit.Optimizer, files: list[Path], seconds: float) -> None:
     """Islands meet at fixed generations, so the timing of messages changes nothing."""
     saved_at, is_over = MPI.Wtime(), False
+    # This is 0 unless the run began with another interval.
+    generations = max(world.allgather(island.progress.generations))
+    is_at_meeting = generations == (island.migrations + 1) * INTERVAL
+    lead = 0 if is_at_meeting else generations // INTERVAL - island.migrations
     while not is_over:
-        stop = island.run_until((island.migrations + 1) * INTERVAL)
+        stop = island.run_until((island.migrations + lead + 1) * INTERVAL)
         # No rank passes this until all have saved, so none overwrites what another needs.
         stops, due = zip(*world.allgather((stop, MPI.Wtime() - saved_at >= seconds)), strict=True)
         is_over = all(stops) or "target" in stops

@@ -139,11 +139,10 @@ static inline zekit_status zekit_island_end_(zekit_island_ *island) {
     return island->status;
 }
 
-/* Whether a selector such as "cuda:1" is of a GPU, and of the back end if one is named. */
-static inline int zekit_is_gpu_of_(const char *selector, const char *backend) {
+/* Whether a selector such as "cuda:1" is of the back end, if one is named. */
+static inline int zekit_is_of_(const char *selector, const char *backend) {
     size_t length = strlen(backend);
-    return strncmp(selector, "cpu", 3) &&
-           (!length || (!strncmp(selector, backend, length) && selector[length] == ':'));
+    return !length || (!strncmp(selector, backend, length) && selector[length] == ':');
 }
 
 /* The selector of the GPU for a machine's `place`th rank, or NULL if there is none. */
@@ -154,11 +153,11 @@ static inline const char *zekit_gpu_for_(const char *backend, size_t place) {
     const char *selector;
     if (!strcmp(backend, "cpu") || (*backend ? zekit_route_count : zekit_device_count)(&count))
         return NULL;
-    for (size_t i = 0; i < count; i++)
-        if (!info(i, &selector, NULL) && zekit_is_gpu_of_(selector, backend)) gpus++;
+    /* What is listed after the CPU is only another driver for it. */
+    for (size_t i = 0; i < count && !info(i, &selector, NULL) && strncmp(selector, "cpu", 3); i++)
+        if (zekit_is_of_(selector, backend)) gpus++;
     for (size_t i = 0, seen = 0; i < count && gpus; i++)
-        if (!info(i, &selector, NULL) && zekit_is_gpu_of_(selector, backend) &&
-            seen++ == place % gpus)
+        if (!info(i, &selector, NULL) && zekit_is_of_(selector, backend) && seen++ == place % gpus)
             return selector;
     return NULL;
 }
@@ -253,6 +252,20 @@ static inline int zekit_island_resume_(zekit_island_ *island, zekit_optimizer *o
     return common >= 0 && !slot;
 }
 
+/*
+ * What to add to the count of migrations to get the intervals that have passed. It is 0 unless the
+ * run began with another interval, or outside a ring.
+ */
+static inline int64_t zekit_island_lead_(zekit_island_ *island, const zekit_optimizer *optimizer) {
+    uint64_t own = 0, generations, migrations = 0, interval = island->ring->interval;
+    zekit_optimizer_progress(optimizer, &own, NULL, NULL, NULL, NULL);
+    zekit_optimizer_migrations(optimizer, &migrations);
+    MPI_Allreduce(&own, &generations, 1, MPI_UINT64_T, MPI_MAX, island->comm);
+    /* A run that ended just at a meeting has yet to migrate there. */
+    if (generations == (migrations + 1) * interval) return 0;
+    return (int64_t)(generations / interval) - (int64_t)migrations;
+}
+
 static inline void zekit_island_check_(zekit_island_ *island, size_t dimensions) {
     const zekit_ring *ring = island->ring;
     uint64_t own[4] = {ring->interval, ring->migrants, dimensions, ring->checkpoints != NULL},
@@ -301,13 +314,14 @@ static inline zekit_status zekit_ring_run(zekit_ring *ring, const zekit_problem 
                                                 2 * sizeof *room);
     if (zekit_island_agree_(&island) && ring->checkpoints)
         slot = zekit_island_resume_(&island, optimizer);
+    int64_t lead = zekit_island_agree_(&island) ? zekit_island_lead_(&island, optimizer) : 0;
 
     for (int is_over = 0; zekit_island_agree_(&island) && !is_over;) {
         const char *stop = NULL;
         uint64_t migrations = 0;
         zekit_optimizer_migrations(optimizer, &migrations);
-        zekit_island_try_(&island, zekit_optimizer_run_until(
-                                       optimizer, (migrations + 1) * ring->interval, &stop));
+        uint64_t meeting = (uint64_t)((int64_t)migrations + lead + 1) * ring->interval;
+        zekit_island_try_(&island, zekit_optimizer_run_until(optimizer, meeting, &stop));
         if (stop && !strcmp(stop, "cancelled"))
             zekit_island_note_(&island, ZEKIT_CANCELLED, "the run was cancelled");
         if (!zekit_island_agree_(&island)) break;

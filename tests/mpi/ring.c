@@ -125,6 +125,21 @@ static void agrees_and_resumes(const char *algorithm) {
     CHECK(saved.resumed > 4);
 }
 
+/* After four migrations, by generation 16, the rest come at each multiple of the new interval. */
+static void a_resumed_run_keeps_to_another_interval(const char *checkpoints, uint64_t interval) {
+    zekit_ring ring = small_ring(checkpoints);
+    CHECK(run(&ring, "de", 4) == ZEKIT_CANCELLED);
+    zekit_problem *problem = problem_for("de");
+    zekit_optimizer *optimizer = island("de", rank);
+    uint64_t migrations, last = 22 + 9 * ((uint64_t)size - 1);
+    ring.interval = interval;
+    OK(zekit_ring_run(&ring, problem, optimizer));
+    OK(zekit_optimizer_migrations(optimizer, &migrations));
+    CHECK(ring.resumed == 4 && migrations == 4 + (last - 1) / interval - 16 / interval);
+    OK(zekit_optimizer_free(optimizer));
+    OK(zekit_problem_free(problem));
+}
+
 static void lost_and_damaged_files(void) {
     zekit_ring ring = small_ring("lost");
     CHECK(run(&ring, "de", 1) == ZEKIT_CANCELLED);
@@ -196,6 +211,8 @@ int main(int count, char **arguments) {
     CHECK(size > 1 && size <= MOST_RANKS);
     const char *const algorithms[] = {"firefly", "auto", "nsga2"};
     for (int i = 0; i < 3; i++) agrees_and_resumes(algorithms[i]);
+    a_resumed_run_keeps_to_another_interval("shorter", 2);
+    a_resumed_run_keeps_to_another_interval("longer", 7);
     lost_and_damaged_files();
     bad_settings_fail_on_every_rank();
     one_target_ends_all_and_an_island_may_have_no_point();
