@@ -23,7 +23,7 @@ const TASK: u32 = 3 << 10;
 pub struct Estimate {
     /// The sampled box's volume, times the share of the samples that are dominated.
     pub volume: f64,
-    /// The standard error of that volume. It means little unless many samples hit and many miss.
+    /// The standard error of that volume. It is rough unless many samples hit and many miss.
     pub standard_error: f64,
     /// How many samples are dominated.
     pub hits: u64,
@@ -63,7 +63,11 @@ impl Workspace<'_> {
             hits = self.on_cores(job.cost(), |host| job.hits(host, &table))?;
         }
         let share = f64::from(hits) / samples as f64;
-        let deviation = (share * (1.0 - share) / samples as f64).sqrt();
+        // That all samples hit, or that none did, is no more certain than if one had differed.
+        let rarer = share.min(1.0 - share).max(1.0 / (samples as f64 + 1.0));
+        let is_exact = boxes.count() == 1 || width == 1;
+        let deviation =
+            if is_exact { 0.0 } else { (rarer * (1.0 - rarer) / samples as f64).sqrt() };
         let [volume, error] = [share, deviation].map(|part| boxes.restore(whole * part));
         Ok(Estimate { volume: volume?, standard_error: error?, hits: hits.into() })
     }

@@ -283,6 +283,21 @@ fn estimates_scatter_by_their_standard_error() {
 }
 
 #[test]
+fn an_estimate_that_every_sample_agrees_on_still_has_an_error() {
+    // Two slivers fill 2e-6 of the unit square, and two near its corner all but 1e-12.
+    for (side, volume, hits) in [(1.0 - 1e-6, 2e-6, 0), (1e-6, 1.0 - 1e-12, 1000)] {
+        let (points, reference) = ([0.0, side, side, 0.0], [1.0; 2]);
+        let objectives = minimized(&reference);
+        let found =
+            Workspace::shared().hypervolume_estimate(&points, objectives, &reference, 1000, 1);
+        let found = found.unwrap();
+        assert_eq!(found.hits, hits);
+        assert!((found.volume - volume).abs() < found.standard_error, "{found:?}");
+        assert!(found.standard_error < 2e-3, "{found:?}");
+    }
+}
+
+#[test]
 fn indicators_follow_their_definitions_with_the_same_bits_everywhere() {
     let workspaces = tuned_workspaces(Tuning { max_groups: Some(3), ..Tuning::default() });
     let (host, mut random) = (Workspace::new(Some(&reference())), Random(3));
