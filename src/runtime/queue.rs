@@ -22,6 +22,8 @@ pub struct Queue {
     pub(super) timeline: Arc<Timeline>,
     /// Whether others have the driver's queue too, and so may add work that we do not see.
     is_exposed: AtomicBool,
+    /// Whether the driver's queue is the caller's, and so outlives this one.
+    is_wrapped: bool,
     /// Whether only the thread that waits for it adds work to it.
     is_private: bool,
     device: Device,
@@ -74,14 +76,15 @@ impl Device {
         self.queue_over(self.call(|backend| unsafe { backend.wrap_queue(handle) })?, true)
     }
 
-    fn queue_over(&self, queue: Box<dyn backend::Queue>, is_exposed: bool) -> Result<Queue> {
+    fn queue_over(&self, queue: Box<dyn backend::Queue>, is_wrapped: bool) -> Result<Queue> {
         let timeline = Arc::new(Timeline::new(queue));
         let mut users = self.timelines().users.lock()?;
         users.retain(|timeline| timeline.strong_count() > 0);
         users.push(Arc::downgrade(&timeline));
         Ok(Queue {
             timeline,
-            is_exposed: is_exposed.into(),
+            is_exposed: is_wrapped.into(),
+            is_wrapped,
             is_private: false,
             device: self.clone(),
         })
@@ -203,6 +206,8 @@ impl Queue {
 
 impl Drop for Queue {
     fn drop(&mut self) {
+        // The driver's queue goes too, so the work that others added to it must end first.
+        let _ = self.timeline.last_ticket(*self.is_exposed.get_mut() && !self.is_wrapped);
         self.timeline.close(&self.device);
         // A failure here is met again by whatever next waits.
         let _ = self.device.refresh_views();

@@ -182,6 +182,33 @@ fn waits_end_while_work_is_held_up_and_a_terminated_command_loses_the_device() {
 
 #[test]
 #[ignore = "needs PoCL under ZEKIT_TOOLS"]
+fn dropping_a_queue_waits_for_what_others_added_to_it() {
+    on_pocl(|| {
+        let device = zekit::Device::open("opencl").unwrap();
+        let (queue, is_open) = (device.queue().unwrap(), std::sync::OnceLock::new());
+        // SAFETY: the types are OpenCL's, and the event is alive until it is released.
+        unsafe {
+            let new_gate: extern "C" fn(usize, &mut i32) -> usize = symbol("clCreateUserEvent");
+            let hold: extern "C" fn(usize, u32, &usize, *mut usize) -> i32 =
+                symbol("clEnqueueBarrierWithWaitList");
+            let open: extern "C" fn(usize, i32) -> i32 = symbol("clSetUserEventStatus");
+            let gate = new_gate(device.native().context, &mut 0);
+            assert_eq!(hold(queue.native().unwrap(), 1, &gate, null_mut()), 0);
+            std::thread::scope(|scope| {
+                scope.spawn(|| {
+                    std::thread::sleep(Duration::from_millis(50));
+                    is_open.set(()).map(|()| open(gate, 0))
+                });
+                drop(queue);
+                assert!(is_open.get().is_some());
+            });
+            symbol::<extern "C" fn(usize) -> i32>("clReleaseEvent")(gate);
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs PoCL under ZEKIT_TOOLS"]
 fn a_forked_child_gets_errors_and_leaves_the_parents_objects_alone() {
     on_pocl(|| {
         let adapter = adapter();

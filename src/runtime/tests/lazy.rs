@@ -27,6 +27,8 @@ pub struct Driver {
     /// Waits still to fail, and how.
     pub failures: Mutex<Vec<Error>>,
     pub is_stalled: AtomicBool,
+    /// Whoever holds it keeps a thread from returning once that has freed memory.
+    pub after_free: Mutex<()>,
     /// Each queue's steps to come, and how many it has done.
     queues: Mutex<Vec<(VecDeque<Step>, usize)>>,
 }
@@ -182,6 +184,7 @@ impl Allocation for Memory {
 impl Drop for Memory {
     fn drop(&mut self) {
         self.driver.allocated.fetch_sub(lock(&self.bytes).len(), SeqCst);
+        drop(lock(&self.driver.after_free));
     }
 }
 

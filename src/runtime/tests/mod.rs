@@ -95,6 +95,26 @@ fn a_view_is_right_after_a_wait_that_only_implies_its_work() {
 }
 
 #[test]
+fn a_view_is_right_while_another_thread_still_lets_go_of_the_same_work() {
+    let (device, driver) = lazy::open();
+    let [writer, follower] = [(); 2].map(|()| device.queue().unwrap());
+    let view = device.buffer(1, Placement::Shared).unwrap().map().unwrap();
+    writer.fill((view.buffer(), 0), 1, &[7]).unwrap();
+    follower.fill((&device.buffer(1, Placement::Device).unwrap(), 0), 1, &[1]).unwrap();
+    follower.wait_for(&writer.mark().unwrap()).unwrap();
+    let allocated = driver.allocated.load(SeqCst);
+    std::thread::scope(|scope| {
+        let _hold_up = lock(&driver.after_free);
+        scope.spawn(|| follower.finish(UNTIL_DONE).unwrap());
+        while driver.allocated.load(SeqCst) == allocated {
+            std::thread::yield_now();
+        }
+        assert_eq!(follower.finish(UNTIL_DONE), Ok(true));
+        assert_eq!(seen_through(&view), 7);
+    });
+}
+
+#[test]
 fn a_backlog_stays_bounded_though_nobody_waits() {
     let (device, driver) = lazy::open();
     let (queue, buffer) = (device.queue().unwrap(), device.upload(&[0_u8]).unwrap());

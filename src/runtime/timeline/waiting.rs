@@ -120,16 +120,23 @@ impl Timeline {
     pub(super) fn retire(&self, ticket: u64) -> Result<()> {
         let mut backlog = self.backlog.lock()?;
         let mut done = std::mem::take(&mut backlog.spare);
-        while let Some((_, held)) = backlog.held.pop_front_if(|(own, _)| *own <= ticket) {
-            done.push(held);
+        while let Some((_, held)) = backlog.held.front().filter(|(own, _)| *own <= ticket) {
+            match held {
+                // This comes first, since another thread that sees `ticket` finish goes on to
+                // refresh the views.
+                Held::Awaited(other, mark) if !other.has_finished(mark.ticket) => {
+                    let (other, awaited) = (other.clone(), mark.ticket);
+                    drop(backlog);
+                    other.retire(awaited)?;
+                    drop(other);
+                    backlog = self.backlog.lock()?;
+                }
+                _ => done.extend(backlog.held.pop_front().map(|(_, held)| held)),
+            }
         }
         self.finished.fetch_max(ticket, Ordering::Release);
         drop(backlog);
-        for held in done.drain(..) {
-            if let Held::Awaited(other, mark) = held {
-                other.retire(mark.ticket)?;
-            }
-        }
+        done.clear();
         self.backlog.lock()?.spare = done;
         Ok(())
     }
