@@ -162,7 +162,8 @@ fn likely_delimiter(text: &str, dialect: &Dialect) -> Result<Delimiter, String> 
         let is_whole = |it: &&Sample| it.delimiter == Delimiter::Tab && it.first_whole().is_some();
         return Ok(samples.iter().find(is_whole).map_or(Delimiter::Comma, |it| it.delimiter));
     };
-    // 1,5 is two cells or one, and a single word above it is a title or a header.
+    // 1,5 is two cells or one, and a single word above it is a title or a header. Numbers
+    // such as 1.5,3 are neither.
     let whole = &samples[Delimiter::Tab as usize];
     let is_one_number = |row: &Row| row.filled == 1 && is_number(row.cell(0));
     let titles = whole.rows.iter().take_while(|row| !is_one_number(row)).count();
@@ -170,6 +171,7 @@ fn likely_delimiter(text: &str, dialect: &Dialect) -> Result<Delimiter, String> 
     let may_be_one_column = best.delimiter == Delimiter::Comma
         && (best.width == 1 || !best.has_matching_header())
         && !data.is_empty()
+        && !above.last().is_some_and(|row| row.cell(0).split(',').all(|it| is_number(it.trim())))
         && data.iter().all(is_one_number);
     let has_name = above.last().is_some_and(|row| !has_comment_mark(row));
     let is_ragged = !data.iter().all(|row| row.cell(0).contains(','));

@@ -28,6 +28,23 @@ use crate::say;
 
 const MAX_BYTES: u64 = 1 << 30;
 const MAX_COLUMNS: usize = 1 << 16;
+/// What spreadsheets and their users call a row that sums up the others.
+const SUMMARIES: [&str; 14] = [
+    "total",
+    "totals",
+    "grand total",
+    "subtotal",
+    "sum",
+    "mean",
+    "average",
+    "median",
+    "summe",
+    "gesamt",
+    "mittelwert",
+    "totale",
+    "totaal",
+    "moyenne",
+];
 
 /// What settles a table whose layout is unclear.
 #[derive(clap::Args)]
@@ -166,6 +183,7 @@ impl Table {
         let mut columns = Vec::from_iter(wanted.iter().map(|_| Column::new(self.decimal)));
         let (mut rows, mut row) = (Rows::new(&self.text, delimiter, start), Row::default());
         let (mut count, mut comments, mut scratch) = (0_usize, 0, String::new());
+        let mut last = start;
         while rows.read(&mut row) {
             let fail = |place, why| self.fault(row.start, place, why, count == 0);
             if rows.has_open_quote(&row) {
@@ -184,11 +202,12 @@ impl Table {
                 let pushed = column.push(row.cell(place), row.start, &mut scratch);
                 pushed.map_err(|why| fail(Some(place), why))?;
             }
-            count += 1;
+            (count, last) = (count + 1, row.start);
         }
         if count == 0 {
             return Err(Error::InvalidArgument(format!("{}: {}", self.source, layout::NO_ROWS)));
         }
+        self.refuse_summary(last)?;
         if let &Some(start) = units {
             self.note(format_args!("line {} is taken as units", rows::line(&self.text, start)));
         }
@@ -205,6 +224,22 @@ impl Table {
             finished.map_err(|(start, why)| self.fault(start, Some(place), why, false))
         };
         columns.into_iter().zip(wanted).map(finish).collect()
+    }
+
+    /// A row of totals, at the offset `last`, would pass for data if its label's column is unused.
+    fn refuse_summary(&self, last: usize) -> Result<()> {
+        let [first, label] = [self.layout.start, last].map(|start| {
+            let mut row = Row::default();
+            Rows::new(&self.text, self.layout.delimiter, start).read(&mut row);
+            row.cells().find(|cell| !cell.is_empty()).unwrap_or_default().to_owned()
+        });
+        let word = label.trim_end_matches([':', ' ']).to_lowercase();
+        if label == first || !SUMMARIES.contains(&&*word) {
+            return Ok(());
+        }
+        let advice = "remove it, or rename it if it is data";
+        let why = format!("the row {} may be a spreadsheet's totals: {advice}", quote(&label));
+        Err(self.fault(last, None, why, false))
     }
 
     /// A sentence on the columns' names, and where they come from.

@@ -11,7 +11,6 @@ use crate::table::Table;
 const LATITUDE: [&str; 2] = ["lat", "latitude"];
 const LONGITUDE: [&str; 4] = ["lon", "lng", "long", "longitude"];
 const INFINITE: [&str; 4] = ["inf", "+inf", "infinity", "∞"];
-const TOTAL: [&str; 4] = ["total", "totals", "grand total", "sum"];
 const LABEL: [&str; 7] = ["id", "index", "name", "no", "node", "number", "city"];
 
 pub fn read(file: (String, String), arguments: &Arguments) -> Result<Instance> {
@@ -21,12 +20,6 @@ pub fn read(file: (String, String), arguments: &Arguments) -> Result<Instance> {
     if arguments.matrix {
         let cities = matrix(&table, &name)?;
         return Ok(Instance { name, distances: "its matrix".into(), cities, places: None });
-    }
-    if let Some(last) = table.first_cells().pop().filter(|it| TOTAL.contains(&&*it.to_lowercase()))
-    {
-        return Err(Error::InvalidArgument(format!(
-            "{name}: the last row, `{last}`, may be a spreadsheet's totals: remove it, or rename that city"
-        )));
     }
     let find =
         |names: &[&str]| table.names().iter().position(|it| names.contains(&&*it.to_lowercase()));
@@ -118,11 +111,25 @@ fn own_columns(table: &Table, labels: &[String]) -> Option<Vec<usize>> {
     labels.iter().map(|label| places.remove(label)).collect()
 }
 
+/// Whether the headings after the first all name rows, and the first is only the corner above those.
+fn lacks_a_column(table: &Table, labels: &[String]) -> bool {
+    table.headings().split_first().is_some_and(|(corner, cities)| {
+        let names_a_row = |heading: &String| !heading.is_empty() && labels.contains(heading);
+        !cities.is_empty() && !names_a_row(corner) && cities.iter().all(names_a_row)
+    }) && has_names(table)
+}
+
 fn matrix(table: &Table, source: &str) -> Result<Cities> {
     let labels = table.first_cells();
     let (width, count) = (table.names().len(), labels.len());
     // One column more than rows is the cities' names, unless a row is missing.
     let wanted: Option<Vec<usize>> = match width.checked_sub(count) {
+        Some(0) if lacks_a_column(table, &labels) => {
+            return Err(Error::InvalidArgument(format!(
+                "{source}: the first column names {count} cities, but only {} have a column",
+                count - 1
+            )));
+        }
         Some(0) => Some((0..width).collect()),
         Some(1) => own_columns(table, &labels)
             .or_else(|| (has_names(table) || has_count(table)).then(|| (1..width).collect())),

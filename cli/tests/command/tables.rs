@@ -79,6 +79,7 @@ fn columns_have_the_documented_names() {
     assert_gives("1,2\n3,4\n", "column1 @ column2", "", 14.0);
     assert_gives("My points\n1.5 2 0\n3 4 0\n", "column1 @ column2", "", 15.0);
     assert_gives("t [s]  y [m]\n1 2\n3 4\n", "t_s @ y_m", "", 14.0);
+    assert_gives("1.5,3\n4,4\n", "column1 @ column2", "", 20.5);
     let unused = "r = 2*y; sum(r[i] for i in range(2)) # note";
     assert_gives("y,r,i,sum,note\n1,x,x,x,x\n2,x,x,x,x\n", unused, "", 6.0);
 }
@@ -103,6 +104,7 @@ fn an_ambiguity_is_named_with_the_option_that_settles_it() {
     assert_gives("y\n1.250\n", "sum(y)", "", 1.25);
     assert_gives("y\n1,5\n2\n", "sum(y)", "", 3.5);
     assert_gives("y\n0\n1,5\n2\n", "sum(y)", "", 3.5);
+    assert_gives("kind,y\nmean,1\nmean,2\n", "sum(y)", "", 3.0);
     assert_gives("id,2020\nx,7\n", "_2020", "--header 1", 7.0);
 }
 
@@ -116,6 +118,8 @@ fn no_bad_row_is_dropped() {
         ("t,y\n1,\n1,2\n3,4\n", "line 2, column 2"),
         ("t,y\n1,2\n#N/A,4\n", "line 3, column 1"),
         ("t,y\n1,2\n3,4\nTotal,6\n", "line 4, column 1"),
+        ("site,t,y\nA,1,2\nB,3,4\nTotal,4,6\n", "line 4: the row `Total` may be"),
+        ("id;site;t;y\n1;A;1;2\n2;B;3;4\n\n;MEAN:;2;3\n;;;\n", "line 5: the row `MEAN:` may be"),
         ("t,y,z\n1,2,\"a\nb\"\n3,x,c\n", "line 4, column 2"),
         ("t;y\n1;2,5\n3;4.5\n", "`4.5` is not a number with this column's decimal comma"),
         ("site,t,y\nK,,\nB,1,2\nC,3,4\n", "line 2"),

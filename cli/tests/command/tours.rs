@@ -95,6 +95,9 @@ fn labels_are_never_coordinates_and_coordinates_never_labels() {
     }
     assert_fails(tour(&folder, "1 0 0\n2 10 10\n4 10 0\n5 0 10\n", ""), 2, "--columns");
     assert_fails(tour(&folder, "name,x,y\nA,0,0\nB,3,4\nTotal,3,4\n", ""), 2, "totals");
+    let totalled = "from,A,B,Total\nA,0,3,3\nB,4,0,4\nTotal,4,3,7\n";
+    assert_fails(tour(&folder, totalled, "--matrix"), 2, "totals");
+    assert_fails(tour(&folder, "from,A,C\nA,0,3\nB,4,1\nC,4,0\n", "--matrix"), 2, "only 2 have");
     let mistyped = "east,north,up\n1,0,0\n5x,10,0\n3,0,10\n";
     assert_fails(tour(&folder, mistyped, ""), 2, "`5x` is not a number");
 }
