@@ -7,7 +7,10 @@ use crate::candidate::append;
 use crate::geometry::add_scaled;
 use crate::{Random, Score, Space};
 
-pub(super) const CAPACITY: usize = 12;
+/// How many are kept. [Strides](Basins::stride) need more to choose from than blends do.
+pub(super) fn capacity(space: &Space) -> usize {
+    if space.has_integers() { 32 } else { 12 }
+}
 
 /// Best first.
 #[derive(Default)]
@@ -33,8 +36,8 @@ impl Basins {
         let place = self.values.partition_point(|&value| value <= score.value);
         self.values.insert(place, score.value);
         self.points.splice(place * n..place * n, point.iter().copied());
-        self.values.truncate(CAPACITY);
-        self.points.truncate(CAPACITY * n);
+        self.values.truncate(capacity(space));
+        self.points.truncate(self.count() * n);
     }
 
     /// Appends a random mean of the `count` best. Where basins lie in a funnel, the errors by which
@@ -51,9 +54,19 @@ impl Basins {
         add_scaled(append(points, home), 1.0 / total, &offset);
     }
 
+    /// Appends `home`, moved by the way from one basin to another; there must be two. Where whole
+    /// numbers are coupled, such ways are the steps that stay in the valley.
+    pub fn stride(&self, home: &[f64], random: &mut Random, points: &mut Vec<f64>) {
+        let (point, from) = (append(points, home), random.below(self.count()));
+        let to = (from + 1 + random.below(self.count() - 1)) % self.count();
+        for (basin, sign) in [(from, -1.0), (to, 1.0)] {
+            add_scaled(point, sign, &self.points[basin * home.len()..][..home.len()]);
+        }
+    }
+
     pub fn exchange(&mut self, space: &Space, archive: &mut Archive) -> Result<(), Damage> {
         archive.vector("values", &mut self.values)?;
-        archive.require("values", self.values.len() <= CAPACITY)?;
+        archive.require("values", self.values.len() <= capacity(space))?;
         self.points.resize(self.values.len() * space.dimensions(), 0.0);
         archive.array_in("points", &mut self.points, FINITE)
     }

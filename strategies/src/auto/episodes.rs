@@ -245,6 +245,9 @@ impl Auto {
         account.note(if is_home { best.score } else { end.score });
         if is_hop {
             self.hop.learn(space, end.point, is_home, account.unpaid < account.episode);
+            if space.has_integers() {
+                self.basins.insert(space, end.point, end.score);
+            }
         } else if self.arm == Arm::Restart {
             // One that was given up early may have been on its way home.
             if is_home || is_patient || space.has_integers() {

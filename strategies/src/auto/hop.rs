@@ -21,7 +21,7 @@ enum Kind {
     Axial,
     /// All of them move a little.
     Round,
-    /// To the middle of the best basins.
+    /// To the middle of the best basins, or with integers mostly by the way from one to another.
     Blend,
     /// No hop, but probes of the curvature.
     Survey,
@@ -102,6 +102,9 @@ impl Hop {
                 points,
             ),
             Kind::Round => self.propose_round(space, home, count, random, points),
+            Kind::Blend if space.has_integers() && basins.count() > 1 && random.below(4) > 0 => {
+                (0..count).for_each(|_| basins.stride(home, random, points));
+            }
             Kind::Blend => {
                 let members = 3 + random.below(basins.count().saturating_sub(2));
                 (0..count).for_each(|_| basins.blend(home, members, random, points));

@@ -113,7 +113,7 @@ impl Auto {
             LShade::bytes(space, &evolution_options(space, *options)),
             Scan::bytes(space),
             8 * Metric::numbers(space.dimensions()),
-            16 * (basins::CAPACITY + 4) as u64 * space.dimensions() as u64,
+            16 * (basins::capacity(space) + 4) as u64 * space.dimensions() as u64,
         ];
         parts.into_iter().fold(0, u64::saturating_add)
     }

@@ -93,6 +93,31 @@ fn integers_plateaus_failures_and_noise() {
     }
 }
 
+/// Its axes are those of the cosine transform, and the longest is 1,000 times the shortest.
+fn oblique_ellipsoid(x: &[f64]) -> f64 {
+    let n = x.len() as f64;
+    let along = |axis: f64| -> f64 {
+        let terms = x.iter().zip(0..).map(|(x, at)| (x, f64::from(at)));
+        terms
+            .map(|(x, at)| (x - 5.0 * at + 17.0) * (PI / n * (at + 0.5) * (axis + 0.5)).cos())
+            .sum()
+    };
+    (0..x.len())
+        .map(|axis| 1e6_f64.powf(axis as f64 / (n - 1.0)) * along(axis as f64).powi(2))
+        .sum()
+}
+
+#[test]
+fn coupled_integers_follow_a_thin_valley() {
+    for (dimensions, integers) in [(5, 5), (10, 5)] {
+        let mut space = space(&vec![(-50.0, 50.0); dimensions]);
+        space.axes[..integers].fill(whole(-50.0, 50.0));
+        for seed in 0..4 {
+            search(&space, seed).reach(&|x, _| oblique_ellipsoid(x), 1e-8, 100_000);
+        }
+    }
+}
+
 #[test]
 fn hopeless_problems_end_too() {
     let line = space(&[(0.0, 1.0)]);
