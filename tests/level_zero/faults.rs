@@ -57,7 +57,11 @@ fn is_dispensable(call: &str) -> bool {
 }
 
 /// Whether these calls only make ready to destroy a list, up to where they do.
-fn is_ending_a_list(calls: &[(&str, Option<Error>)]) -> bool {
+fn is_ending_a_list(mut calls: &[(&str, Option<Error>)]) -> bool {
+    // An old driver waits for a list that was lent out through one last mark.
+    for marking in ["zeEventCreate", "zeCommandListAppendBarrier"] {
+        calls = &calls[usize::from(calls.first().is_some_and(|it| it.0 == marking))..];
+    }
     let prepares = |call: &str| {
         ["Synchronize", "EventHostReset", "EventDestroy"].iter().any(|it| call.ends_with(it))
     };
@@ -99,7 +103,10 @@ fn an_error_from_any_call_is_reported_by_name() {
 fn running_out_of_memory_is_reported_as_that() {
     on_both_drivers(|| {
         for calls in ["zeMemAlloc", "Create", "Launch"] {
-            for (call, error) in sweep("out-of-memory", calls, tour_and_recover) {
+            let mut results = sweep("out-of-memory", calls, tour_and_recover);
+            // The lent queue's destructor tries its last mark again, and cannot report.
+            results.pop_if(|last| *last == ("zeEventCreate", None));
+            for (call, error) in results {
                 // An allocation is tried again if finished work gave memory back.
                 let recovered = error.is_none() && call.contains("Alloc");
                 assert!(
