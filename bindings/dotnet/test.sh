@@ -11,7 +11,7 @@ PATH=/usr/bin:/bin:$(dirname "$(command -v dotnet || echo /usr/bin/dotnet)")
 
 install_package "$1" QuickStart Spreadsheet Tests Benchmark
 cd "$scratch"
-sed '1,/^## Four jobs/d' "$here/../../docs/dotnet.md" | awk '/^```/ { if (inside) exit; inside = 1; next } inside' |
+awk '/^## Four jobs/ { near = 1 } /^```/ { if (inside) exit; inside = near; next } inside' "$here/../../docs/dotnet.md" |
   diff -u - QuickStart/Program.cs
 LC_ALL=C dotnet out/QuickStart/QuickStart.dll | tee quick-start.txt
 LC_ALL=C dotnet out/Spreadsheet/Spreadsheet.dll Spreadsheet/synthetic-cooling.csv de-DE | tee spreadsheet.txt
