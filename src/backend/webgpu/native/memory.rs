@@ -94,7 +94,7 @@ pub fn write(context: &Context, data: &[u8], (to, offset): Place<'_>) -> Result<
                 context.buffer_of(piece, BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC)?;
             steps.copy((&staged, 0), (to, at), piece.len())
         })?;
-        numbers = [numbers[1], context.submit(|encoder| steps.encode(encoder))?];
+        numbers = [numbers[1], steps.submit(context, numbers[1])?];
     }
     Ok(numbers[1])
 }

@@ -83,15 +83,11 @@ impl Lane {
     }
 
     fn run(&self, steps: &Steps, timer: Option<&Timer>) -> Result<u64> {
-        self.context.submit(|encoder| {
-            timer.inspect(|timer| timer.stamp(encoder, 0));
-            steps.encode(encoder);
-            timer.inspect(|timer| timer.stamp(encoder, 1));
-        })
+        self.timed(timer, || steps.submit(&self.context, self.last))
     }
 
-    /// Does a transfer, which makes its own submissions and gives the last that is still running.
-    fn transfer(&self, timer: Option<&Timer>, work: impl FnOnce() -> Result<u64>) -> Result<u64> {
+    /// Does work that makes its own submissions, and gives the last that is still running.
+    fn timed(&self, timer: Option<&Timer>, work: impl FnOnce() -> Result<u64>) -> Result<u64> {
         let Some(timer) = timer else { return work() };
         self.context.submit(|encoder| timer.stamp(encoder, 0))?;
         work()?;
@@ -108,13 +104,13 @@ impl Queue for Lane {
                 // A read is over when it has been added, so no earlier work is yet to change these.
                 // SAFETY: the caller vouches for the bytes.
                 let data = unsafe { std::slice::from_raw_parts(from, bytes) };
-                self.transfer(timer.as_ref(), || memory::write(context, data, place(to)))
+                self.timed(timer.as_ref(), || memory::write(context, data, place(to)))
             }
             Work::Command(Command::Read { from, to, bytes }) => {
                 // SAFETY: the caller vouches for the bytes.
                 let data = unsafe { std::slice::from_raw_parts_mut(to, bytes) };
                 let read = || memory::read(context, place(from), data).map(|()| self.last);
-                self.transfer(timer.as_ref(), read)
+                self.timed(timer.as_ref(), read)
             }
             Work::Command(command) => self.run(&Steps::of(context, &[command])?, timer.as_ref()),
             Work::Replay(replay) => self.run(own(replay), timer.as_ref()),

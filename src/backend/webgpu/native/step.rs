@@ -13,6 +13,10 @@ use crate::backend::webgpu::bytes::{self, are_words, enclosing};
 use crate::backend::{Argument, Command, Replay, own};
 use crate::{Error, Result};
 
+/// The most launches in one submission. The host takes about as long to encode a short launch as the
+/// device to run it, so it encodes the next piece while the device works on this one.
+const PIECE_LAUNCHES: usize = 64;
+
 enum Step {
     /// Launches that follow each other share a pass.
     Pass(Vec<Dispatch>),
@@ -46,8 +50,15 @@ impl Steps {
         Self::new(context, |planner| commands.iter().try_for_each(|&command| planner.add(command)))
     }
 
-    pub fn encode(&self, encoder: &mut wgpu::CommandEncoder) {
-        for step in self.0.iter() {
+    /// Gives the number of its last submission, or `last` if it needs none.
+    pub fn submit(&self, context: &Context, last: u64) -> Result<u64> {
+        let is_full = |step: &Step| matches!(step, Step::Pass(all) if all.len() == PIECE_LAUNCHES);
+        let mut pieces = self.0.split_inclusive(is_full);
+        pieces.try_fold(last, |_, piece| context.submit(|encoder| Self::encode(piece, encoder)))
+    }
+
+    fn encode(piece: &[Step], encoder: &mut wgpu::CommandEncoder) {
+        for step in piece {
             match step {
                 Step::Pass(dispatches) => {
                     let mut pass = encoder.begin_compute_pass(&Default::default());
@@ -101,7 +112,7 @@ impl Planner<'_> {
     ) -> Result<()> {
         let dispatch = pipeline.bind(self.context, groups, buffers, values)?;
         match self.steps.last_mut() {
-            Some(Step::Pass(dispatches)) => dispatches.push(dispatch),
+            Some(Step::Pass(all)) if all.len() < PIECE_LAUNCHES => all.push(dispatch),
             _ => self.steps.push(Step::Pass(vec![dispatch])),
         }
         Ok(())
