@@ -1,6 +1,7 @@
 //! Where a search looks.
 
 use zekit_compiler::math::Function;
+use zekit_compiler::simd::Level;
 use zekit_kernels::fit::sets::Words;
 use zekit_strategies::Random;
 
@@ -28,8 +29,8 @@ pub(super) fn count(round: usize) -> u32 {
 }
 
 /// `a^(1 - share) b^share`, with the same bits everywhere.
-fn between(a: f64, b: f64, share: f64) -> f64 {
-    Function::Pow.apply(a, 1.0 - share) * Function::Pow.apply(b, share)
+fn between(level: Level, a: f64, b: f64, share: f64) -> f64 {
+    Function::Pow.apply_at(level, a, 1.0 - share) * Function::Pow.apply_at(level, b, share)
 }
 
 /// A typical value between finite bounds. It is off centre, as 0 is often where a model is singular.
@@ -37,13 +38,15 @@ pub(super) fn middle(lower: f64, upper: f64) -> f64 {
     (0.4 * lower + 0.6 * upper).clamp(lower, upper)
 }
 
-fn draw(random: &mut Random, lower: f64, upper: f64) -> f64 {
+fn draw(level: Level, random: &mut Random, lower: f64, upper: f64) -> f64 {
     let [kind, share, side] = [(); 3].map(|()| random.uniform());
     let value = match lower > 0.0 || upper < 0.0 {
-        true if kind < LOGARITHMIC[0] => between(lower.abs(), upper.abs(), share).copysign(lower),
+        true if kind < LOGARITHMIC[0] => {
+            between(level, lower.abs(), upper.abs(), share).copysign(lower)
+        }
         false if kind < LOGARITHMIC[1] => {
             let end = if upper == 0.0 || (lower != 0.0 && side < 0.5) { lower } else { upper };
-            end * between(NEAREST, 1.0, share)
+            end * between(level, NEAREST, 1.0, share)
         }
         _ => lower * (1.0 - share) + upper * share,
     };
@@ -57,10 +60,11 @@ pub(super) fn random(job: &Job, stream: u32) -> Random {
 /// `count` points, in which only the sampled parameters mean anything.
 pub(super) fn points(job: &Job, random: &mut Random, count: usize) -> Result<Vec<f64>> {
     let mut points = platform::zeros(count * job.model.free)?;
+    let level = job.host.cores().level();
     for point in points.chunks_mut(job.model.free) {
         job.canceller.check()?;
         for &at in &job.sampled {
-            point[at] = draw(random, job.numbers.lower[at], job.numbers.upper[at]);
+            point[at] = draw(level, random, job.numbers.lower[at], job.numbers.upper[at]);
         }
     }
     Ok(points)

@@ -72,7 +72,7 @@ impl Random {
 
     /// Standard Cauchy, and always finite.
     pub fn cauchy(&mut self) -> f64 {
-        Function::Tan.apply(PI * (self.uniform() - 0.5), 0.0)
+        Function::Tan.apply_at(self.level, PI * (self.uniform() - 0.5), 0.0)
     }
 
     /// Overwrites `words` with random ones, several times as fast as [`bits`](Self::bits).

@@ -20,6 +20,7 @@ pub(crate) use log::{Log, Natural};
 pub(crate) use trig::{Cos, Sin};
 
 use crate::number::{Mask, Real};
+use crate::simd::Level;
 
 /// One function, split so that its common path vectorises. Functions of one argument ignore `y`.
 pub trait Elementary: 'static {
@@ -144,5 +145,20 @@ impl Function {
             }
         }
         self.visit(Apply(x, y))
+    }
+
+    /// The same in binary64, and several times faster where `level` has an instruction for `fma`.
+    pub fn apply_at(self, level: Level, x: f64, y: f64) -> f64 {
+        struct Apply(Level, f64, f64);
+        impl FunctionVisitor for Apply {
+            type Output = f64;
+            fn visit<E: Elementary>(self) -> f64 {
+                self.0.run(
+                    #[inline(always)]
+                    || E::apply(self.1, self.2),
+                )
+            }
+        }
+        self.visit(Apply(level, x, y))
     }
 }
