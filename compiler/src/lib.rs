@@ -14,6 +14,7 @@ mod fused;
 pub mod inspect;
 pub mod interpreter;
 pub mod ir;
+mod machine;
 pub mod math;
 pub mod number;
 pub mod philox;

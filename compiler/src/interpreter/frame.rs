@@ -86,6 +86,10 @@ impl<'a> Frame<'a> {
 pub struct File(*mut u8);
 
 impl File {
+    pub fn start(self) -> *mut u8 {
+        self.0
+    }
+
     /// The `position`th `T` of a register, where `T` is a lane or an array of lanes.
     #[inline(always)]
     pub fn read<T: Pod>(self, register: Register, position: usize) -> T {

@@ -1,8 +1,8 @@
 //! Runs kernels on the CPU, a whole group in lockstep.
 //!
 //! Each statement becomes one SIMD loop over the group's work-items, so the cost of dispatch is
-//! shared by up to 256 of them and barriers are free. Divergent code runs under a mask. Every
-//! array access is checked.
+//! shared by up to 256 of them and barriers are free. With AVX2 or AVX-512, a run of plain arithmetic
+//! becomes one loop of machine code. Divergent code runs under a mask. Every array access is checked.
 
 mod access;
 mod analysis;

@@ -1,6 +1,6 @@
 //! Lays out the register file.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -29,7 +29,7 @@ pub struct Scalar(pub Register);
 /// What a thread needs to make its own register file.
 #[derive(Default)]
 pub struct Layout {
-    bytes: usize,
+    pub bytes: usize,
     presets: Vec<(usize, Vec<u8>)>,
     /// Where each local or private array lies.
     pub arrays: Vec<Range<usize>>,
@@ -51,6 +51,8 @@ impl Layout {
 pub struct Allocator {
     pub layout: Layout,
     free: HashMap<usize, Vec<Register>>,
+    /// The offsets of those.
+    idle: HashSet<usize>,
     presets: HashMap<(usize, Rc<[u64]>), Register>,
 }
 
@@ -63,13 +65,21 @@ impl Allocator {
         start..self.layout.bytes
     }
 
-    pub fn take(&mut self, bytes: usize) -> Register {
-        let reused = self.free.get_mut(&bytes).and_then(Vec::pop);
-        reused.unwrap_or_else(|| Register(self.reserve(bytes).start))
+    pub fn take(&mut self, bytes: usize, suits: impl Fn(Register) -> bool) -> Register {
+        let free = self.free.entry(bytes).or_default();
+        let reused = free.iter().rposition(|&register| suits(register)).map(|at| free.remove(at));
+        let register = reused.unwrap_or_else(|| Register(self.reserve(bytes).start));
+        self.idle.remove(&register.0);
+        register
     }
 
     pub fn release(&mut self, register: Register, bytes: usize) {
         self.free.entry(bytes).or_default().push(register);
+        self.idle.insert(register.0);
+    }
+
+    pub fn is_free(&self, offset: usize) -> bool {
+        self.idle.contains(&offset)
     }
 
     pub fn scalar(&mut self) -> Scalar {

@@ -27,7 +27,7 @@ impl Translator<'_> {
 
     fn with_scratch(&mut self, emit: impl FnOnce(&mut Self, Register)) {
         let bytes = self.lanes.count() * Type::Bool.size();
-        let scratch = self.allocator.take(bytes);
+        let scratch = self.allocator.take(bytes, |_| true);
         emit(self, scratch);
         self.allocator.release(scratch, bytes);
     }
@@ -41,14 +41,14 @@ impl Translator<'_> {
         if self.analysis.all_uniform(&[condition]) {
             let condition = self.scalar(condition);
             let (then, otherwise) = (self.block(then), self.block(otherwise));
-            return self.steps.push(control::uniform_branch(condition, then, otherwise));
+            return self.push(control::uniform_branch(condition, then, otherwise));
         }
         let condition = self.register(condition);
         self.with_scratch(|this, scratch| {
             let arm = |this: &mut Self, condition, block| {
                 let mask = this.narrow(condition, scratch);
                 let body = this.masked_block(mask, block);
-                this.steps.push(control::masked(this.active(mask), body));
+                this.push(control::masked(this.active(mask), body));
             };
             arm(this, condition, then);
             if !otherwise.is_empty() {
@@ -71,7 +71,7 @@ impl Translator<'_> {
             if ir::contains(body, |statement| matches!(statement, Statement::Atomic { .. })) {
                 steps.push(control::give_way(this.active(mask)));
             }
-            this.steps.push(control::masked_loop(this.active(mask), steps));
+            this.push(control::masked_loop(this.active(mask), steps));
         });
     }
 
@@ -81,7 +81,7 @@ impl Translator<'_> {
             let mut steps = self.capture(|this| this.uniform(index, |_, _| {}));
             steps.extend(self.block(body));
             let index = self.scalar(Operand::Value(index));
-            return self.steps.push(control::uniform_loop(index, range, steps));
+            return self.push(control::uniform_loop(index, range, steps));
         }
         let [start, end, step] = range.map(|operand| self.register(operand));
         let index = self.result(index);
@@ -96,7 +96,7 @@ impl Translator<'_> {
                     this.apply(Op::Less, Type::U32, in_range, &[index, end]);
                     this.apply(Op::And, Type::Bool, mask, &[mask, in_range]);
                 }));
-                this.steps.push(control::masked_loop(this.active(mask), steps));
+                this.push(control::masked_loop(this.active(mask), steps));
             });
         });
     }

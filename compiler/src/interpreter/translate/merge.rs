@@ -26,8 +26,6 @@ impl Translator<'_> {
                 this.operation(Lanes { chunks: 0, ..this.lanes }, op, ty, to.0, &from);
             }),
             Shape::Varying => {
-                let from: Vec<_> =
-                    arguments.iter().map(|&operand| self.register(operand)).collect();
                 // A result that only goes into a variable is computed there.
                 if let Some(&Statement::Set { variable, value }) = next
                     && value == Operand::Value(result)
@@ -38,6 +36,11 @@ impl Translator<'_> {
                     self.homes[result.index()].register = Some(register);
                 }
                 let to = self.result(result);
+                if self.can_fuse(op, ty) {
+                    let from: Vec<_> = arguments.iter().map(|&it| self.slot(it)).collect();
+                    return self.fuse(op, ty, to, &from);
+                }
+                let from: Vec<_> = arguments.iter().map(|&it| self.register(it)).collect();
                 if op == Op::Fma {
                     return self.multiply_add(result, ty, to, arguments[2], &from);
                 }

@@ -1,6 +1,7 @@
 //! Turns statements into steps over registers.
 
 mod flow;
+mod fuse;
 mod merge;
 
 use std::collections::BTreeMap;
@@ -20,9 +21,27 @@ use crate::ir::semantics::{self, stored};
 use crate::ir::{
     ArrayId, Collective, Input, Kernel, Op, Operand, Space, Statement, Type, ValueId, VariableId,
 };
+use crate::machine::{Addressing, Loops};
 use crate::simd::Level;
+use fuse::Fuser;
 
 pub fn translate(kernel: &Kernel, level: Level) -> (Vec<Step>, Layout) {
+    let fused = Loops::new(level, Addressing::Offsets).and_then(|loops| {
+        let (steps, layout, fuser) = translate_with(kernel, level, Some(Fuser::new(loops)));
+        i32::try_from(layout.bytes).ok()?;
+        fuser?.loops.finish().map(|()| (steps, layout))
+    });
+    fused.unwrap_or_else(|| {
+        let (steps, layout, _) = translate_with(kernel, level, None);
+        (steps, layout)
+    })
+}
+
+fn translate_with(
+    kernel: &Kernel,
+    level: Level,
+    fuser: Option<Fuser>,
+) -> (Vec<Step>, Layout, Option<Fuser>) {
     let lanes = Lanes { level, chunks: (kernel.group_size as usize).div_ceil(CHUNK) };
     let analysis = Analysis::of(kernel, lanes.count());
     let mut translator = Translator {
@@ -35,6 +54,7 @@ pub fn translate(kernel: &Kernel, level: Level) -> (Vec<Step>, Layout) {
         masks: Vec::new(),
         position: 0,
         steps: Vec::new(),
+        fuser,
         first: None,
         chain: None,
     };
@@ -47,7 +67,7 @@ pub fn translate(kernel: &Kernel, level: Level) -> (Vec<Step>, Layout) {
         let place = translator.allocator.reserve(elements * array.element.size());
         translator.allocator.layout.arrays.push(place);
     }
-    (translator.block(&kernel.body), translator.allocator.layout)
+    (translator.block(&kernel.body), translator.allocator.layout, translator.fuser)
 }
 
 /// Where a value or a variable is kept.
@@ -70,8 +90,10 @@ struct Translator<'a> {
     expiring: BTreeMap<usize, Vec<(usize, usize)>>,
     masks: Vec<Register>,
     position: usize,
+    /// One that is added here directly goes before the fuser's run.
     steps: Vec<Step>,
-    /// The last operation that could start a pair, and how many steps there were after it.
+    fuser: Option<Fuser>,
+    /// Without a fuser, the last operation that could start a pair, and how many steps there were after it.
     first: Option<(First, usize)>,
     /// The same for multiply-adds.
     chain: Option<(Chain, usize)>,
@@ -93,9 +115,11 @@ macro_rules! by_size {
 impl Translator<'_> {
     /// The steps that `emit` adds.
     fn capture(&mut self, emit: impl FnOnce(&mut Self)) -> Vec<Step> {
+        self.end_run();
         let outer = std::mem::take(&mut self.steps);
         (self.first, self.chain) = (None, None);
         emit(self);
+        self.end_run();
         (self.first, self.chain) = (None, None);
         std::mem::replace(&mut self.steps, outer)
     }
@@ -125,17 +149,18 @@ impl Translator<'_> {
     }
 
     /// The register of a value or a variable, taken on first use.
-    fn home(&mut self, slot: usize, ty: Type) -> Register {
+    fn home(&mut self, slot: usize, ty: Type, shuns_run: bool) -> Register {
+        let shunned = self.fuser.as_ref().filter(|_| shuns_run);
         *self.homes[slot].register.get_or_insert_with(|| {
             let bytes = self.lanes.count() * ty.size();
             let last_use = self.analysis.facts[slot].last_use;
             self.expiring.entry(last_use).or_default().push((slot, bytes));
-            self.allocator.take(bytes)
+            self.allocator.take(bytes, |register| shunned.is_none_or(|run| !run.touches(register)))
         })
     }
 
     fn result(&mut self, value: ValueId) -> Register {
-        self.home(value.index(), self.kernel.values[value.index()])
+        self.home(value.index(), self.kernel.values[value.index()], false)
     }
 
     fn register(&mut self, operand: Operand) -> Register {
@@ -168,7 +193,10 @@ impl Translator<'_> {
         define(self, scalar);
         if self.analysis.facts[value.index()].in_lanes {
             let (ty, register) = (self.kernel.values[value.index()], self.result(value));
-            self.steps.push(by_size!(ty, T => self.lanes.spread::<T>(register, scalar)));
+            match self.fuser {
+                Some(_) => self.fuse(Op::Bitcast(ty), ty, register, &[fuse::shared(scalar, ty)]),
+                None => self.push(by_size!(ty, T => self.lanes.spread::<T>(register, scalar))),
+            }
             if let Shape::Shifted(pattern) = &self.analysis.facts[value.index()].shape {
                 let pattern = self.allocator.preset(ty.size(), pattern.clone());
                 self.apply(Op::Add, ty, register, &[register, pattern]);
@@ -182,6 +210,13 @@ impl Translator<'_> {
     }
 
     fn apply(&mut self, op: Op, ty: Type, result: Register, arguments: &[Register]) {
+        if self.can_fuse(op, ty) {
+            let type_at = |place| if op == Op::Select && place == 0 { Type::Bool } else { ty };
+            let slots =
+                arguments.iter().zip(0..).map(|(&it, place)| fuse::column(it, type_at(place)));
+            return self.fuse(op, ty, result, &Vec::from_iter(slots));
+        }
+        self.end_run();
         self.operation(self.lanes, op, ty, result, arguments);
     }
 
@@ -205,7 +240,7 @@ impl Translator<'_> {
             Statement::Philox { results, arguments } => {
                 let arguments = arguments.map(|argument| self.register(argument));
                 let results = results.map(|result| self.result(result));
-                self.steps.push(self.lanes.philox(results, arguments));
+                self.push(self.lanes.philox(results, arguments));
             }
             Statement::Collective { result, op, width, ref arguments } => {
                 self.collective(result, op, width, arguments);
@@ -221,7 +256,7 @@ impl Translator<'_> {
                     mask: self.masks.last().copied(),
                     group_size: self.kernel.group_size as usize,
                 };
-                self.steps.push(access.step());
+                self.push(access.step());
             }
             Statement::Repeat { ref body, again } => self.repeat_while(body, again),
             Statement::Get { result, variable } => self.get(result, variable),
@@ -254,12 +289,12 @@ impl Translator<'_> {
 
     fn collective(&mut self, result: ValueId, op: Collective, width: u32, arguments: &[Operand]) {
         if let Some(&mask) = self.masks.last() {
-            self.steps.push(collective::require_whole_teams(self.active(mask), width));
+            self.push(collective::require_whole_teams(self.active(mask), width));
         }
         let (ty, last) = (self.kernel.type_of(arguments[0]), arguments[arguments.len() - 1]);
         let (from, last) = (self.register(arguments[0]), self.register(last));
         let teams = Teams { from, to: self.result(result), width };
-        self.steps.push(match op {
+        self.push(match op {
             Collective::Reduce(reduction) => self.lanes.team_reduce(ty, reduction, teams),
             _ => by_size!(ty, T => teams.step::<T>(op, ty, self.lanes.count(), last)),
         });
@@ -272,7 +307,7 @@ impl Translator<'_> {
             self.homes[slot].masks = self.masks.len();
         }
         let mask = self.masks.last().copied().filter(|_| self.masks.len() > self.homes[slot].masks);
-        (self.home(slot, self.kernel.variables[variable.index()]), mask)
+        (self.home(slot, self.kernel.variables[variable.index()], false), mask)
     }
 
     fn get(&mut self, result: ValueId, variable: VariableId) {
@@ -288,7 +323,7 @@ impl Translator<'_> {
 
     fn load(&mut self, result: ValueId, id: ArrayId, index: Operand, offset: u32) {
         if self.analysis.facts[result.index()].shape == Shape::Varying {
-            let register = self.result(result);
+            let register = self.home(result.index(), self.kernel.values[result.index()], true);
             return self.access::<false>(id, index, offset, register);
         }
         let (array, at) = (self.kernel.arrays[id.index()], (self.scalar(index), offset));
@@ -318,6 +353,12 @@ impl Translator<'_> {
             None => Index::Lanes(self.register(at)),
         };
         let (array, mask) = (self.kernel.arrays[id.index()], self.masks.last().copied());
+        // A load that owes nothing to the run goes before it, and so leaves it whole.
+        let indices = if let Index::Lanes(indices) = index { Some(indices) } else { None };
+        let owes = |run: &Fuser| indices.into_iter().chain(mask).any(|it| run.writes(it));
+        if STORE || self.fuser.as_ref().is_some_and(|run| run.touches(register) || owes(run)) {
+            self.end_run();
+        }
         let group_size = self.kernel.group_size as usize;
         let access = Access { id, array, index, offset, register, mask, group_size, lanes };
         self.steps.push(by_size!(array.element, T => access.step::<T, STORE>(self.lanes.level)));

@@ -2,11 +2,8 @@
 //!
 //! The terms become a tape of instructions on numbered slots. Each instruction can run as a loop of
 //! its own (`portable`). With AVX2 or AVX-512, each run of plain arithmetic instead becomes one
-//! loop of machine code that keeps its values in registers (`fused`), which is several times faster.
+//! loop of machine code (`fused`).
 
-#[cfg(target_arch = "x86_64")]
-mod encode;
-#[cfg(target_arch = "x86_64")]
 mod fused;
 mod portable;
 
@@ -99,11 +96,8 @@ impl Map {
         let mut tape = Tape { homes, instructions: Vec::new(), free: Vec::new() };
         tape.write(terms, outputs);
         let Tape { homes, instructions, .. } = tape;
-        #[cfg(target_arch = "x86_64")]
-        if let Some(steps) = fused::steps(&instructions, &homes, ty, level) {
-            return Self(Arc::new(Compiled { steps, ty, homes }));
-        }
-        let steps = instructions.iter().map(|&each| portable::step(each, ty, level)).collect();
+        let apart = || instructions.iter().map(|&each| portable::step(each, ty, level)).collect();
+        let steps = fused::steps(&instructions, &homes, ty, level).unwrap_or_else(apart);
         Self(Arc::new(Compiled { steps, ty, homes }))
     }
 
