@@ -73,6 +73,7 @@ c-programs: bench-program
 	    $(CC) $(CFLAGS) -Iinclude $$source $(LINK) -pthread -lm \
 	        -o $(BIN)/$$kind-$$(basename $$source .c); \
 	done
+	@$(CC) $(CFLAGS) -Iinclude benches/wide/jobs.c $(LINK) -lm -o $(BIN)/zekit-wide
 	@install scripts/run-c-programs.sh $(BIN)
 
 install:

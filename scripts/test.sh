@@ -45,7 +45,7 @@ suite_python() {
   # The package and the MPI example are checked by their own suites, which install their imports.
   find_files '*.py' ':!bindings/python' ':!examples-mpi'
   dirname "${files[@]}" | sort -u | while read -r folder; do
-    "$bin/mypy" "$folder"/*.py
+    MYPYPATH=bindings/python/src "$bin/mypy" "$folder"/*.py
   done
 }
 
@@ -390,7 +390,8 @@ suite_mpi() {
 
 suite_docs() {
   local group
-  programs c++ pkg-config node npm
+  programs c++ pkg-config node npm python3
+  python3 benches/chart.py | diff docs/performance.svg -
   for group in clang cmake conda docs dotnet java; do tools "$group"; done
   installed
   packaged dotnet java python web
