@@ -68,6 +68,8 @@ pub struct Properties {
     pub sub_group_sizes: Vec<u32>,
     /// Whether kernels can use binary64.
     pub f64: bool,
+    /// How many times as long that takes as binary32, if its driver says.
+    pub f64_slowdown: Option<u32>,
     /// Whether kernels can compute in binary16.
     pub f16: bool,
     /// Whether kernels can use 64-bit atomics.

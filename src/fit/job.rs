@@ -15,6 +15,7 @@ use crate::precision::Precision;
 use crate::{Device, Error, Result, platform};
 
 pub(super) struct Job {
+    pub text: String,
     pub model: Model,
     pub numbers: Numbers<f64>,
     /// The model's cells.
@@ -140,6 +141,7 @@ impl Job {
         let (limit, tolerance) = if sets > 1 { (200, 1e-10) } else { (2000, 1e-14) };
         let device = Device::named(fit.device.as_ref())?;
         Ok(Self {
+            text: fit.model.clone(),
             starts: starts(&free, &linear, sets)?,
             is_started: sampled.iter().all(|&place| free[place].is_started()),
             model: Model {
@@ -186,6 +188,7 @@ impl Job {
             model,
             numbers,
             starts: start,
+            text: self.text.clone(),
             cells: self.cells.clone(),
             names: self.names.clone(),
             predictors: self.predictors.clone(),

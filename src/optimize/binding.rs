@@ -17,12 +17,14 @@ use super::{Algorithm, Precision, Tuning};
 use crate::error::require;
 use crate::options::Settings;
 use crate::precision::with_float;
-use crate::runtime::{self, Properties};
+use crate::runtime::{self, Offers, Properties};
 use crate::{Device, Error, Result};
 
 const DEFAULT_POPULATION: u32 = 64;
 /// About how many points a strategy proposes at once, unless it is given a population.
 const USUAL_BATCH: u32 = 16;
+/// Whole rounds take so many times what a schedule counts, on the host and on a GPU.
+const OVERHEAD: f64 = 2.0;
 /// Taking a batch to a GPU and its results back: once, and for each coordinate.
 const TRIP_SECONDS: [f64; 2] = [25e-6, 1e-9];
 
@@ -255,16 +257,16 @@ impl<'a> Design<'a> {
     /// no driver.
     pub fn start(self, binding: Binding) -> Result<Run> {
         // A GPU that turns out to be full or broken is no reason to fail a run that named none.
-        let on_gpu = |selector: String| {
-            let device = Device::open(&selector).ok()?;
+        let on_gpu = |device: Device| {
             // Otherwise the result would depend on the machine.
             device
                 .is_reproducible()
                 .ok()?
                 .then(|| Run::new(self, Binding { device, ..binding.clone() }).ok())?
         };
-        let gpus = if self.is_automatic() { self.faster_gpus(&binding) } else { Vec::new() };
-        gpus.into_iter().find_map(on_gpu).map_or_else(|| Run::new(self, binding.clone()), Ok)
+        let mut gpus =
+            if self.is_automatic() { self.faster_gpus(&binding) } else { Offers::default() };
+        gpus.find_map(on_gpu).map_or_else(|| Run::new(self, binding.clone()), Ok)
     }
 
     /// Whether zekit chooses the device.
@@ -273,19 +275,20 @@ impl<'a> Design<'a> {
     }
 
     /// The GPUs that should beat the host, best first.
-    fn faster_gpus(self, binding: &Binding) -> Vec<String> {
+    fn faster_gpus(self, binding: &Binding) -> Offers {
         let job = self.job(binding.population, binding.precision);
         let cores =
             binding.device.cores().expect("a run that names no device is bound to the host");
         let breed = self.breed();
-        let host_round = HostSchedule::choose(cores, job).round_seconds
+        let host_round = OVERHEAD * HostSchedule::choose(cores, job).round_seconds
             + breed.map_or(0.0, |it| it.host_seconds(cores, job));
         let rounds = self.limits().expected_rounds(job.population, host_round);
         let trip = TRIP_SECONDS[0] + TRIP_SECONDS[1] * job.elements() as f64;
         let trip = if job.method.is_some() { 0.0 } else { trip };
-        runtime::faster_gpus(host_round * rounds, job.precision == Precision::F64, |gpu| {
+        let kernels = (self.algorithm.name, self.model.problem.form(), job.population.ilog2());
+        runtime::faster_gpus(kernels, host_round * rounds, job.precision == Precision::F64, |gpu| {
             let rest = breed.map_or(trip, |_| Breed::gpu_seconds(gpu, job));
-            Some((KernelSchedule::choose(gpu, job).ok()?.round_seconds + rest) * rounds)
+            Some((OVERHEAD * KernelSchedule::choose(gpu, job).ok()?.round_seconds + rest) * rounds)
         })
     }
 

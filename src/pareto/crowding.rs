@@ -57,6 +57,10 @@ impl<T: Coordinate> Operation<3> for Crowding<T> {
         Cost { f64: T::IS_DOUBLE, ..native::sorting_cost(&self.0) }
     }
 
+    fn useful_threads(&self) -> usize {
+        1
+    }
+
     fn native(
         &self,
         host: &mut Host<'_>,

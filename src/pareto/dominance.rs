@@ -131,6 +131,11 @@ impl<T: Coordinate> Operation<2> for Dominance<T> {
         self.pairs_cost((self.set.count as f64).powi(2) / 2.0)
     }
 
+    /// Sweeps are serial, as is the settling of each block among more objectives.
+    fn useful_threads(&self) -> usize {
+        if self.set.objectives.count() <= 3 { 1 } else { 4 }
+    }
+
     fn native(&self, host: &mut Host<'_>, [points, answers]: [Slice<'_>; 2]) -> Result<()> {
         let points = native::Points::<T>::new(points.read(), &self.set.objectives);
         native::dominance(host, points, self.question, answers.write())

@@ -1,11 +1,40 @@
 //! What every algorithm weighs when it chooses a device.
+//!
+//! A GPU has a price: starting its driver, and compiling a job's kernels. One long job can pay that
+//! alone. Short ones stay on the host until those with the same kernels would together have saved
+//! as much, and from then on keep the GPU. Only estimates count, never the clock, so a program
+//! makes the same choices each time.
 
-use super::{Device, DeviceKind, Properties, devices};
+use std::collections::VecDeque;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::{Device, DeviceKind, Properties, discovery};
+use crate::fork::Lock;
 use crate::{Error, Result, platform};
 
-/// What a GPU costs before its first launch: compiling, and starting its driver if need be.
-pub const COMPILE_SECONDS: f64 = 0.15;
-const START_SECONDS: f64 = 0.6;
+const START_SECONDS: f64 = 0.25;
+const COMPILE_SECONDS: f64 = 0.1;
+/// A few trips to a GPU and back take this long.
+const LEAST_SECONDS: f64 = 2e-4;
+/// How much faster a GPU must seem, since the estimates are rough.
+const LEAST_GAIN: f64 = 1.25;
+/// By what factor an account grows before it is reviewed again, and after a GPU has failed it.
+const PATIENCE: [f64; 2] = [1.25, 8.0];
+/// Fewer kinds of job than a device keeps kernels for.
+const MOST_ACCOUNTS: usize = 16;
+
+/// The most recently used first.
+static ACCOUNTS: Lock<VecDeque<Account>> = Lock::new(VecDeque::new());
+
+/// All the jobs so far that need the same kernels.
+struct Account {
+    kernels: u64,
+    host_seconds: f64,
+    /// The total at which a GPU might pay.
+    review_at: f64,
+    /// Where the kernels are compiled.
+    gpu: Option<Device>,
+}
 
 impl Device {
     /// The device that the caller names, or else the one that `ZEKIT_DEVICE` does.
@@ -29,26 +58,129 @@ impl Device {
     }
 }
 
-/// The selectors of the GPUs that should finish a job within `host_seconds`, best first. `seconds`
-/// is what it takes a GPU that is ready, if that can do it. A short job starts no driver.
+/// The GPUs that should beat the host at a job, best first. To ask for the next is to say that the
+/// last one would not do.
+///
+/// `kernels` is what the job's kernels are specialised on, and `seconds` is what it takes a GPU
+/// that is ready, if that can do it.
 pub fn faster_gpus(
+    kernels: impl Hash,
     host_seconds: f64,
     needs_f64: bool,
     seconds: impl Fn(&Properties) -> Option<f64>,
+) -> Offers {
+    if host_seconds < LEAST_SECONDS {
+        return Offers::default();
+    }
+    let mut hasher = DefaultHasher::new();
+    (kernels, needs_f64).hash(&mut hasher);
+    let suits = |device: &Properties| device.kind != DeviceKind::Cpu && (device.f64 || !needs_f64);
+    let saved_share = |gpu: &Properties| {
+        let own = seconds(gpu)?;
+        log::trace!("a job of {host_seconds:.2e} s on the CPU would take {} {own:.2e} s", gpu.name);
+        (own * LEAST_GAIN < host_seconds).then_some(1.0 - own / host_seconds)
+    };
+    Offers::new(hasher.finish(), host_seconds, &suits, &saved_share)
+}
+
+/// Lets go of those of the GPUs that jobs have kept which are `unwanted`.
+pub fn release_gpus(unwanted: impl Fn(&Device) -> bool) {
+    let Ok(mut accounts) = ACCOUNTS.lock() else { return };
+    let is_kept = |account: &Account| !account.gpu.as_ref().is_some_and(&unwanted);
+    let (kept, _closed): (_, VecDeque<_>) = accounts.drain(..).partition(is_kept);
+    *accounts = kept;
+    // A driver may take its time over closing.
+    drop(accounts);
+}
+
+/// What [`faster_gpus`] gives.
+#[derive(Default)]
+pub struct Offers {
+    kernels: u64,
+    kept: Option<Device>,
+    /// The best is last.
+    selectors: Vec<String>,
+    has_offered: bool,
+}
+
+impl Offers {
+    fn new(
+        kernels: u64,
+        host_seconds: f64,
+        suits: &dyn Fn(&Properties) -> bool,
+        saved_share: &dyn Fn(&Properties) -> Option<f64>,
+    ) -> Self {
+        let mut offers = Self { kernels, ..Self::default() };
+        let charge = |account: &mut Account| {
+            account.host_seconds += host_seconds;
+            let gpu = account.gpu.clone().filter(|gpu| gpu.check().is_ok());
+            let is_due = gpu.is_none() && account.host_seconds >= account.review_at;
+            if is_due {
+                account.review_at = account.host_seconds * PATIENCE[0];
+            }
+            (gpu, is_due.then_some(account.host_seconds))
+        };
+        match with_account(kernels, charge) {
+            Some((Some(gpu), _)) => offers.kept = saved_share(gpu.properties()).map(|_| gpu),
+            Some((None, Some(total))) => offers.selectors = paying(total, suits, saved_share),
+            _ => {}
+        }
+        offers
+    }
+}
+
+impl Iterator for Offers {
+    type Item = Device;
+
+    fn next(&mut self) -> Option<Device> {
+        if !self.has_offered && (self.kept.is_some() || self.selectors.is_empty()) {
+            self.has_offered = self.kept.is_some();
+            return self.kept.take();
+        }
+        let mut selectors = std::iter::from_fn(|| self.selectors.pop());
+        let gpu = selectors.find_map(|selector| Device::open(&selector).ok());
+        self.has_offered = gpu.is_some();
+        let _passed_over = with_account(self.kernels, |account| {
+            if gpu.is_none() {
+                account.review_at = account.host_seconds * PATIENCE[1];
+            }
+            std::mem::replace(&mut account.gpu, gpu.clone())
+        });
+        gpu
+    }
+}
+
+/// A forked child that cannot have the accounts does without.
+fn with_account<T>(kernels: u64, change: impl FnOnce(&mut Account) -> T) -> Option<T> {
+    let mut accounts = ACCOUNTS.lock().ok()?;
+    let known = accounts.iter().position(|account| account.kernels == kernels);
+    let new = Account { kernels, host_seconds: 0.0, review_at: COMPILE_SECONDS, gpu: None };
+    let account = known.and_then(|at| accounts.remove(at)).unwrap_or(new);
+    accounts.push_front(account);
+    let (outcome, evicted) = (change(&mut accounts[0]), accounts.remove(MOST_ACCOUNTS));
+    drop((accounts, evicted));
+    Some(outcome)
+}
+
+/// The GPUs that would have saved more than their price on so much work, worst first.
+fn paying(
+    host_seconds: f64,
+    suits: &dyn Fn(&Properties) -> bool,
+    saved_share: &dyn Fn(&Properties) -> Option<f64>,
 ) -> Vec<String> {
     let open: Vec<_> = Device::opened().iter().map(|device| device.info().clone()).collect();
     let candidates = match host_seconds > START_SECONDS + COMPILE_SECONDS {
-        true => devices(),
-        false => open.clone(),
+        true => discovery::devices_until(|it| it.kind == DeviceKind::Discrete && suits(it)),
+        false => Vec::new(),
     };
-    let suits = |device: &Properties| device.kind != DeviceKind::Cpu && (device.f64 || !needs_f64);
-    let mut timed: Vec<_> = (candidates.into_iter().filter(|device| suits(&device.properties)))
-        .filter_map(|device| {
-            let start = if open.contains(&device) { 0.0 } else { START_SECONDS };
-            Some((start + COMPILE_SECONDS + seconds(&device.properties)?, device.selector))
+    let closed = candidates.iter().filter(|device| !open.contains(device));
+    let priced = open.iter().map(|it| (it, 0.0)).chain(closed.map(|it| (it, START_SECONDS)));
+    let mut gains: Vec<_> = (priced.filter(|(device, _)| suits(&device.properties)))
+        .filter_map(|(device, start)| {
+            let gain = host_seconds * saved_share(&device.properties)? - start - COMPILE_SECONDS;
+            (gain > 0.0).then(|| (gain, device.selector.clone()))
         })
-        .filter(|(seconds, _)| *seconds < host_seconds)
         .collect();
-    timed.sort_by(|a, b| a.0.total_cmp(&b.0));
-    timed.into_iter().map(|(_, selector)| selector).collect()
+    gains.sort_by(|a, b| b.0.total_cmp(&a.0));
+    gains.into_iter().rev().map(|(_, selector)| selector).collect()
 }

@@ -72,10 +72,17 @@ pub(super) fn describe(backend: &'static str, index: usize, adapter: &dyn Adapte
 /// Every device of every back end: discrete GPUs, integrated ones, our CPU device, then drivers for
 /// the CPU. Within those, each driver's own order is kept. This starts every driver.
 pub fn all_devices() -> Vec<DeviceInfo> {
+    listed_until(|_| false)
+}
+
+fn listed_until(is_enough: impl Fn(&Properties) -> bool) -> Vec<DeviceInfo> {
     let mut devices = Vec::new();
     for (backend, entry) in BACKENDS.iter().enumerate() {
         let adapters = discovered(backend).unwrap_or_default().iter().enumerate();
         devices.extend(adapters.map(|(index, adapter)| describe(entry.name, index, &**adapter)));
+        if devices.iter().any(|device| is_enough(&device.properties)) {
+            break;
+        }
     }
     in_order_of_preference(devices)
 }
@@ -88,6 +95,11 @@ fn in_order_of_preference(mut devices: Vec<DeviceInfo>) -> Vec<DeviceInfo> {
 /// As [`all_devices`], but a GPU that several back ends see is listed only under the first.
 pub fn devices() -> Vec<DeviceInfo> {
     without_repeats(all_devices())
+}
+
+/// As [`devices`], but it starts no more drivers once one has a device that is enough.
+pub(super) fn devices_until(is_enough: impl Fn(&Properties) -> bool) -> Vec<DeviceInfo> {
+    without_repeats(listed_until(is_enough))
 }
 
 fn without_repeats(all: Vec<DeviceInfo>) -> Vec<DeviceInfo> {

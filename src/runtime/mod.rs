@@ -48,7 +48,7 @@ mod view;
 mod work;
 
 pub use buffer::Buffer;
-pub(crate) use choice::{COMPILE_SECONDS, faster_gpus};
+pub(crate) use choice::{Offers, faster_gpus, release_gpus};
 pub use description::Property;
 pub use device::{Device, Needs};
 pub use discovery::{

@@ -6,14 +6,12 @@ use zekit_kernels::snn::Layout;
 
 use crate::Device;
 use crate::precision::Precision;
-use crate::runtime::{self, COMPILE_SECONDS, Properties};
+use crate::runtime::{self, Properties};
 use crate::workspace::Cost;
 
 const LAUNCH_SECONDS: f64 = 2e-6;
 /// Submitting a slice and waiting for it.
 const SLICE_SECONDS: f64 = 20e-6;
-/// A compute unit delivers spikes about as fast as so many of the host's cores.
-const UNIT_CORES: f64 = 1.0;
 
 /// How a network has been running on the CPU, and what is to come.
 pub struct Outlook {
@@ -41,8 +39,8 @@ pub fn faster_gpus(
     }
     let (steps, host_seconds) = (outlook.steps as f64, outlook.steps as f64 * outlook.step_seconds);
     let seconds = |gpu: &Properties| {
-        let scaled = outlook.step_seconds * outlook.threads as f64
-            / (UNIT_CORES * f64::from(gpu.compute_units));
+        // A compute unit delivers spikes about as fast as one of the host's cores.
+        let scaled = outlook.step_seconds * outlook.threads as f64 / f64::from(gpu.compute_units);
         let fixed = LAUNCH_SECONDS * f64::from(layout.launches())
             + SLICE_SECONDS / f64::from(outlook.slice);
         let moved = layout.lengths.iter().map(|&length| length as usize * 8).sum();
@@ -51,11 +49,7 @@ pub fn faster_gpus(
                 + Cost::default().staged_seconds(gpu, moved),
         )
     };
-    let faster = if host_seconds > COMPILE_SECONDS {
-        runtime::faster_gpus(host_seconds, cost.f64, seconds)
-    } else {
-        Vec::new()
-    };
-    let opened = faster.into_iter().filter_map(|selector| Device::open(&selector).ok());
-    opened.filter(|device| device.is_reproducible().unwrap_or(false))
+    let kernels = (layout.lengths, cost.operations.to_bits());
+    let faster = runtime::faster_gpus(kernels, host_seconds, cost.f64, seconds);
+    faster.filter(|device| device.is_reproducible().unwrap_or(false))
 }

@@ -86,8 +86,7 @@ fn choose_device(effort: Effort, population: u32, limits: &Limits) -> Result<Dev
         return Ok(host);
     }
     let on_gpu = |gpu: &_| effort.generation_seconds(gpu, population).map(|it| it * rounds);
-    let gpus = faster_gpus(on_host * rounds, false, on_gpu);
-    Ok(gpus.iter().find_map(|selector| Device::open(selector).ok()).unwrap_or(host))
+    Ok(faster_gpus(("ants", effort.cities), on_host * rounds, false, on_gpu).next().unwrap_or(host))
 }
 
 impl Run {

@@ -1,17 +1,14 @@
 //! Chooses the device for a call whose arrays are all the host's.
 
 use std::borrow::Cow;
-use std::collections::VecDeque;
 use std::sync::OnceLock;
 
 use super::Cost;
 use super::array::Array;
+use super::operation::Job;
 use crate::fork::Lock;
-use crate::runtime::{self, COMPILE_SECONDS, Cores, Properties};
+use crate::runtime::{self, Cores, Offers};
 use crate::{Device, Result};
-
-/// How many of the latest large calls' choices are kept.
-const REMEMBERED: usize = 16;
 
 pub(super) struct Chooser {
     given: Option<Device>,
@@ -21,30 +18,12 @@ pub(super) struct Chooser {
     named: Lock<Option<Device>>,
     /// The host, for what another device leaves to it.
     stand_in: OnceLock<Device>,
-    /// Asking again would allocate, and might move a repeated call to another device.
-    verdicts: Lock<VecDeque<(Load, Option<Device>)>>,
-}
-
-/// A call, as far as it matters to the choice.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Load {
-    cost: Cost,
-    /// Bytes that would go to a GPU or back.
-    copied: usize,
-}
-
-impl Load {
-    pub fn new(cost: Cost, arrays: &[Array<'_>]) -> Self {
-        let trips = |it: &Array<'_>| usize::from(it.is_read()) + usize::from(it.is_written());
-        let distinct = arrays.iter().filter(|array| array.twin.is_none());
-        Self { cost, copied: distinct.map(|array| array.bytes() * trips(array)).sum() }
-    }
 }
 
 impl Chooser {
     pub fn new(given: Option<Device>) -> Self {
-        let (host, named, stand_in, verdicts) = Default::default();
-        Self { given, host, named, stand_in, verdicts }
+        let (host, named, stand_in) = Default::default();
+        Self { given, host, named, stand_in }
     }
 
     pub fn given(&self) -> Option<&Device> {
@@ -93,45 +72,30 @@ impl Chooser {
         Ok((device, is_named))
     }
 
-    /// A GPU that should finish before `host`. A short call starts no driver.
-    #[inline]
-    pub fn faster_than(
-        &self,
-        host: &Device,
-        cost: &Cost,
-        load: impl Fn() -> Load,
-    ) -> Option<Device> {
-        let seconds = host.cores().map(|cores| cost.host_seconds(cores, cores.threads()))?;
-        (seconds > COMPILE_SECONDS).then(|| self.weigh(load(), seconds))?
-    }
-
-    fn weigh(&self, load: Load, host_seconds: f64) -> Option<Device> {
-        let verdicts = self.verdicts.lock().ok()?;
-        if let Some((_, verdict)) = verdicts.iter().find(|(known, _)| *known == load) {
-            return verdict.clone();
-        }
-        drop(verdicts);
-        let seconds = |gpu: &Properties| Some(load.cost.staged_seconds(gpu, load.copied));
-        let faster = runtime::faster_gpus(host_seconds, load.cost.f64, seconds);
-        let verdict = faster.iter().find_map(|selector| Device::open(selector).ok());
-        self.remember(load, verdict.clone());
-        verdict
-    }
-
-    /// Settles where such calls go: to a GPU, or else to the host.
-    pub fn remember(&self, load: Load, verdict: Option<Device>) {
-        let Ok(mut verdicts) = self.verdicts.lock() else { return };
-        let outdated = verdicts.iter().position(|(known, _)| *known == load);
-        let removed = verdicts.remove(outdated.unwrap_or(REMEMBERED - 1));
-        verdicts.push_front((load, verdict));
-        drop((verdicts, removed));
-    }
-
-    /// Lets go of those of the devices that it opened which are `unwanted`.
+    /// Lets go of those of the devices that were chosen for it which are `unwanted`.
     pub fn release(&self, unwanted: impl Fn(&Device) -> bool) {
         let _named = self.named.lock().map(|mut named| named.take_if(|device| unwanted(device)));
-        if let Ok(mut verdicts) = self.verdicts.lock() {
-            verdicts.retain(|(_, verdict)| !verdict.as_ref().is_some_and(&unwanted));
+        if self.given.is_none() {
+            runtime::release_gpus(unwanted);
         }
     }
+}
+
+/// The GPUs that should finish a call before `host`.
+#[inline]
+pub(super) fn faster_gpus(
+    host: &Device,
+    job: &dyn Job,
+    arrays: &[Array<'_>],
+    cost: &Cost,
+) -> Offers {
+    let on_host =
+        |cores: &Cores| cost.host_seconds(cores, cores.threads().min(job.useful_threads()));
+    let seconds = host.cores().map_or(0.0, on_host);
+    runtime::faster_gpus(job.kind(), seconds, cost.f64, |gpu| {
+        let trips = |it: &Array<'_>| usize::from(it.is_read()) + usize::from(it.is_written());
+        let distinct = arrays.iter().filter(|array| array.twin.is_none());
+        let copied = distinct.map(|array| array.bytes() * trips(array)).sum();
+        Some(job.kernel_cost().staged_seconds(gpu, copied))
+    })
 }

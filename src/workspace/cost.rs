@@ -7,12 +7,14 @@ const VECTOR_SECONDS: f64 = 0.25e-9;
 /// One byte to or from memory, for one core or compute unit, or over a bus.
 const BYTE_SECONDS: f64 = 0.1e-9;
 /// About this many cores use all of the host's bandwidth.
-const SATURATING_CORES: usize = 4;
+const SATURATING_CORES: usize = 8;
 /// One operation of one work-item, on a compute unit that has many to run.
 const GPU_SECONDS: f64 = 0.8e-9 / 128.0;
 const CPU_DRIVER_SECONDS: f64 = 0.2e-9;
-/// GPUs are from 2 to 64 times slower in f64, and do not say which.
+/// GPUs are from 2 to 64 times slower in f64, and few say which.
 const GPU_F64_FACTOR: f64 = 16.0;
+/// Submitting work and hearing that it is done, with the copies on either side.
+const TRIP_SECONDS: f64 = 50e-6;
 const SLIGHT: f64 = 1e5;
 
 /// What an operation, or part of one, has to do. Within a factor of two is close enough.
@@ -46,7 +48,7 @@ impl Cost {
     pub(crate) fn kernel_seconds(self, device: &Properties) -> f64 {
         let operation = match device.kind {
             DeviceKind::Cpu => CPU_DRIVER_SECONDS,
-            _ if self.f64 => GPU_SECONDS * GPU_F64_FACTOR,
+            _ if self.f64 => GPU_SECONDS * device.f64_slowdown.map_or(GPU_F64_FACTOR, f64::from),
             _ => GPU_SECONDS,
         };
         let alone = (self.operations * operation).max(self.bytes * BYTE_SECONDS);
@@ -55,6 +57,6 @@ impl Cost {
 
     /// As kernels, with `copied` bytes going to the device or back.
     pub(crate) fn staged_seconds(self, device: &Properties, copied: usize) -> f64 {
-        self.kernel_seconds(device) + copied as f64 * BYTE_SECONDS
+        TRIP_SECONDS + self.kernel_seconds(device) + copied as f64 * BYTE_SECONDS
     }
 }

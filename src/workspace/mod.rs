@@ -32,7 +32,7 @@ use crate::error::require;
 use crate::fork::Lock;
 use crate::runtime::{Queue, Recorder};
 use crate::{Device, Result};
-use choice::{Chooser, Load};
+use choice::Chooser;
 use host::Shelves;
 use operation::{Erased, INLINE_ARRAYS, Job};
 use station::{Failure, Stations};
@@ -101,9 +101,7 @@ impl Workspace<'static> {
     /// Has the default workspace let go of `device`, so that it can close.
     #[cfg(any(feature = "capi", test))]
     pub(crate) fn leave(device: &Device) {
-        if let Some(workspace) = SHARED.get() {
-            workspace.shared.leave(|other| other.is(device));
-        }
+        Self::shared().shared.leave(|other| other.is(device));
     }
 }
 
@@ -196,13 +194,12 @@ impl Shared {
             return self.run_on(device, (job, arrays), cost, queue);
         }
         let (home, is_named) = self.chooser.home()?;
-        let load = || Load::new(job.kernel_cost(), arrays);
-        if !is_named && let Some(gpu) = self.chooser.faster_than(&home, cost, load) {
+        let gpus = (!is_named).then(|| choice::faster_gpus(&home, job, arrays, cost));
+        for gpu in gpus.into_iter().flatten() {
             // A GPU that turns out to be full or broken is no reason to fail a call that named none.
             let Err(Failure { error, is_harmless }) = self.launch(&gpu, (job, arrays), None) else {
                 return Ok(());
             };
-            self.chooser.remember(load(), None);
             self.stations.release(|device| device.is(&gpu));
             if !is_harmless {
                 return Err(error);

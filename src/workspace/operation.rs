@@ -1,5 +1,7 @@
 //! What a family of operations supplies.
 
+use std::any::TypeId;
+
 use super::array::Region;
 use super::{Cost, Host, Launcher, Slice, Span};
 use crate::Result;
@@ -19,6 +21,11 @@ pub trait Operation<const N: usize>: Send + Sync + 'static {
         self.cost()
     }
 
+    /// How many threads its native code can keep busy.
+    fn useful_threads(&self) -> usize {
+        usize::MAX
+    }
+
     /// Does it on the host's cores. In a recording this is called at every replay.
     fn native(&self, host: &mut Host<'_>, arrays: [Slice<'_>; N]) -> Result<()>;
 
@@ -28,7 +35,11 @@ pub trait Operation<const N: usize>: Send + Sync + 'static {
 
 /// An [`Operation`] without its type, so that the rest of this layer is compiled once.
 pub(super) trait Job: Send + Sync {
+    fn kind(&self) -> TypeId;
+
     fn kernel_cost(&self) -> Cost;
+
+    fn useful_threads(&self) -> usize;
 
     /// # Safety
     /// The regions must be those of its checked arrays, and as [`Slice::new`] asks.
@@ -40,8 +51,16 @@ pub(super) trait Job: Send + Sync {
 pub(super) struct Erased<O, const N: usize>(pub O);
 
 impl<O: Operation<N>, const N: usize> Job for Erased<O, N> {
+    fn kind(&self) -> TypeId {
+        TypeId::of::<O>()
+    }
+
     fn kernel_cost(&self) -> Cost {
         self.0.kernel_cost()
+    }
+
+    fn useful_threads(&self) -> usize {
+        self.0.useful_threads()
     }
 
     #[inline]

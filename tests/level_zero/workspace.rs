@@ -12,6 +12,8 @@ use crate::{FAULT, IMPATIENT, child, gpu};
 const ON_HOST: u32 = 1;
 const ON_GPU: u32 = 2;
 const SMALL: Cost = Cost { bytes: 800.0, operations: 100.0, f64: false };
+/// A twentieth of a second on the host.
+const SHORT: Cost = Cost { bytes: 5e8, ..SMALL };
 /// Minutes on the host.
 const LARGE: Cost = Cost { bytes: 0.0, operations: 1e13, f64: false };
 const ONE_THREAD: (&str, &str) = ("ZEKIT_THREADS", "1");
@@ -62,7 +64,7 @@ fn has_started_driver() -> bool {
 fn only_work_that_pays_for_a_gpu_starts_its_driver_and_goes_there() {
     let program = child::program(|| {
         let workspace = Workspace::shared();
-        for cost in [SMALL, Cost { bytes: 3e9, ..SMALL }] {
+        for cost in [SMALL, SHORT] {
             assert_eq!(place(workspace, cost), Ok(ON_HOST));
         }
         let threads = std::fs::read_dir("/proc/self/task").unwrap();
@@ -71,13 +73,27 @@ fn only_work_that_pays_for_a_gpu_starts_its_driver_and_goes_there() {
         assert!(!has_started_driver());
         assert_eq!(place(workspace, LARGE), Ok(ON_GPU));
         assert!(has_started_driver());
-        // Now that it is open, less work is enough.
-        assert_eq!(place(workspace, Cost { bytes: 4e9, ..SMALL }), Ok(ON_GPU));
+        // Now that it has the kernels, less work is enough.
+        assert_eq!(place(workspace, SHORT), Ok(ON_GPU));
         assert_eq!(place(workspace, SMALL), Ok(ON_HOST));
         // This GPU has no f64.
         assert_eq!(place(workspace, Cost { f64: true, ..LARGE }), Ok(ON_HOST));
         assert!(child::forked(|| assert_eq!(place(workspace, LARGE), Ok(ON_HOST))));
         workspace.release();
+    });
+    program.pass("acm-g10", &UNNAMED);
+}
+
+#[test]
+#[ignore = "needs the stand-in"]
+fn short_calls_move_to_a_gpu_once_together_they_pay_for_it() {
+    let program = child::program(|| {
+        let workspace = Workspace::shared();
+        let places: Vec<_> = (0..20).map(|_| place(workspace, SHORT).unwrap()).collect();
+        let on_host = places.iter().filter(|&&place| place == ON_HOST).count();
+        assert!(places.is_sorted() && (6..12).contains(&on_host), "{places:?}");
+        workspace.release();
+        assert_eq!(place(workspace, SHORT), Ok(ON_HOST));
     });
     program.pass("acm-g10", &UNNAMED);
 }

@@ -25,6 +25,7 @@ pub mod attribute {
     pub const L2_CACHE_SIZE: u32 = 38;
     pub const COMPUTE_CAPABILITY_MAJOR: u32 = 75;
     pub const COMPUTE_CAPABILITY_MINOR: u32 = 76;
+    pub const SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO: u32 = 87;
     pub const MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: u32 = 97;
 }
 

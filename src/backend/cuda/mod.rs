@@ -99,6 +99,7 @@ impl Gpu {
             compute_units: query(attribute::MULTIPROCESSOR_COUNT)? as u32,
             max_group_size: query(attribute::MAX_THREADS_PER_BLOCK)? as u32,
             local_memory: query(attribute::MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)? as u32,
+            f64_slowdown: Some(query(attribute::SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO)? as u32),
             cache: query(attribute::L2_CACHE_SIZE)? as u32,
             sub_group_size: ptx::SUB_GROUP_SIZE,
             sub_group_sizes: vec![ptx::SUB_GROUP_SIZE],

@@ -181,6 +181,7 @@ impl Answers {
         let can_shuffle = sub_group_sizes.contains(&spirv::SUB_GROUP_SIZE);
         let spirv = module.spirvVersionSupported;
         Properties {
+            f64_slowdown: None,
             name: text(&general.name),
             vendor: if is_intel { "Intel".into() } else { format!("{:#06x}", general.vendorId) },
             uuid: Some(general.uuid).filter(|uuid| *uuid != [0; 16]),

@@ -169,6 +169,7 @@ impl Questions {
         let reserved = text::scratch_bytes(max_group_size) + LOCAL_MARGIN;
         let uuid = has("cl_khr_device_uuid").then(|| self.value(CL_DEVICE_UUID_KHR)).transpose()?;
         let properties = Properties {
+            f64_slowdown: None,
             name: self.text(CL_DEVICE_NAME)?,
             vendor: self.text(CL_DEVICE_VENDOR)?,
             uuid,

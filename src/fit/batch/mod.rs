@@ -17,7 +17,7 @@ use super::sample::{self, ATTEMPT_LIMIT};
 use super::single::Single;
 use super::units;
 use crate::precision::{Precision, with_float};
-use crate::runtime::{self, COMPILE_SECONDS};
+use crate::runtime;
 use crate::workspace::Cost;
 use crate::{Device, Error, Result, platform};
 
@@ -204,18 +204,16 @@ fn evaluation_cost(job: &Job, precision: Precision) -> Cost {
 fn faster_gpu(job: &Job, precision: Precision) -> Option<Resident> {
     /// How much slower the interpreter is than native code.
     const INTERPRETED: f64 = 4.0;
-    let searching = sample::batch_attempts(job) as f64 * f64::from(ATTEMPT_LIMIT);
+    let descents = job.sets * (sample::batch_attempts(job) + 1);
     let (mut cost, cores) = (evaluation_cost(job, precision), job.host.cores());
-    cost.operations *= job.sets as f64 * (searching + USUAL_EVALUATIONS);
-    let seconds = Some(INTERPRETED * cost.host_seconds(cores, cores.threads()));
+    cost.operations *= descents as f64 * USUAL_EVALUATIONS;
+    let seconds = INTERPRETED * cost.host_seconds(cores, cores.threads());
     let copied = job.cells.iter().map(|column| size_of_val(&*column.values)).sum();
     let on_gpu = |gpu: &_| Some(cost.staged_seconds(gpu, copied));
-    let faster =
-        runtime::faster_gpus(seconds.filter(|&it| it > COMPILE_SECONDS)?, cost.f64, on_gpu);
-    faster.iter().find_map(|selector| {
-        let resident =
-            Device::open(selector).and_then(|it| Resident::new(job, &it, precision, true));
-        resident.inspect_err(|error| log::info!("passing over {selector}: {error}")).ok()
+    let kernels = (&job.text, &job.model.places, job.model.loss as u8);
+    runtime::faster_gpus(kernels, seconds, cost.f64, on_gpu).find_map(|gpu| {
+        let (resident, name) = (Resident::new(job, &gpu, precision, true), &gpu.info().selector);
+        resident.inspect_err(|error| log::info!("passing over {name}: {error}")).ok()
     })
 }
 

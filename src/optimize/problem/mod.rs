@@ -336,6 +336,11 @@ impl Problem {
         Ok(())
     }
 
+    /// What its kernels are specialised on.
+    pub(super) fn form(&self) -> impl std::hash::Hash {
+        (self.dimensions, Vec::from_iter(self.texts.iter().map(|it| &it.text)))
+    }
+
     fn compile<'a>(&self, texts: impl Iterator<Item = &'a Text>) -> Result<Formula> {
         let part =
             |text: &'a Text| Part { text: &text.text, role: text.role, symbols: text.symbols };

@@ -17,7 +17,7 @@ use crate::workspace::Host;
 /// Points in a block. A set of them is a cache line.
 pub const BITS: usize = 512;
 /// Later points that one task takes.
-const TASK: usize = 512;
+const TASK: usize = 2048;
 /// After so many objectives, it pays to ask whether any point is left.
 const PATIENCE: usize = 16;
 

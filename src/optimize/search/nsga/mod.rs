@@ -30,7 +30,7 @@ use stages::Stages;
 
 /// Generations in one recording, if they are brief. Each has scratch of its own.
 const TRAIN: u32 = 16;
-const BRIEF_SECONDS: f64 = 2e-4;
+const BRIEF_SECONDS: f64 = 8e-4;
 /// A formula that takes a GPU longer than this for a generation is evaluated in pieces.
 const FUSED_SECONDS: f64 = 0.02;
 
@@ -72,7 +72,8 @@ impl Breed {
         let (size, objectives) = (f64::from(job.population), job.model.objectives() as f64);
         let pairs =
             if objectives > 3.0 || self.survival == Survival::Niches { size * size } else { 0.0 };
-        size * (f64::from(job.shape.dimensions) * 1e-8 + 4e-7)
+        let each = if self.survival == Survival::Niches { 1.5e-6 } else { 6e-7 };
+        size * (f64::from(job.shape.dimensions) * 1e-8 + each)
             + pairs * objectives * 1e-10 / cores.threads() as f64
     }
 
@@ -82,7 +83,8 @@ impl Breed {
         let work = size
             * (size * job.model.objectives() as f64 * 4.0
                 + f64::from(job.shape.dimensions) * 200.0);
-        5e-5 + size * 3e-8 + work * 1e-11 / f64::from(device.compute_units)
+        // Fronts are peeled one after another, and their number grows about as this root.
+        6e-5 + size.sqrt() * 1e-5 + work * 1e-11 / f64::from(device.compute_units)
     }
 
     fn fuses(self, device: &Properties, job: Job<'_>) -> bool {
