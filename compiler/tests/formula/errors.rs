@@ -83,6 +83,7 @@ fn each_mistake_names_its_cause() {
         ("alpha + 1 = 2", "`==`"),
         ("a, b = x; a", "expected 2 values to assign, found a vector of 5"),
         ("s += 1; s", "unknown name `s`"),
+        ("exp(-alpha/tau)", "write `math.tau`"),
         ("u = x; u[1:] = data; u[0]", "a vector of 4 and a vector of 9"),
         ("s = 0; for v in x { s += v }", "ends without a value"),
         ("s = 0; for v in x s += v; s", "for t in range(n) { … }"),

@@ -273,6 +273,12 @@ fn loops_carry_what_they_assign() {
 }
 
 #[test]
+fn tau_is_a_constant_only_as_the_library_s() {
+    let formula = compile("tau*math.tau", &[("tau", 1)]);
+    assert_eq!(run::<f64>(&formula, &[vec![2.0]], 1), 4.0 * std::f64::consts::PI);
+}
+
+#[test]
 fn symbols_may_hide_constants_and_functions() {
     let formula =
         compile("e + mean*mean([gamma, 5]) + np.e*0", &[("e", 1), ("mean", 1), ("gamma", 1)]);

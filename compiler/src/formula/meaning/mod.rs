@@ -259,6 +259,10 @@ impl<'a> Builder<'a> {
                 .mistake(format!("{} exists only inside its loop", quote(name)))
                 .help("to use a value after a loop, assign its name before the loop too")),
             Some(&Binding::Misfit(symbol)) => Err(self.misfit(symbol, span)),
+            // In a model, this is nearly always a time constant that was not declared.
+            None if name == "tau" => Err(span
+                .mistake("unknown name `tau`")
+                .help("declare it, or write `math.tau` for 2π")),
             None => self.constant(name, span),
         }
     }
@@ -280,7 +284,7 @@ impl<'a> Builder<'a> {
         let live = self.names.iter().filter(|entry| !matches!(entry.1, Binding::Expired));
         let mut known: Vec<_> = live.map(|(&name, _)| name).collect();
         known.sort_unstable();
-        let constants = CONSTANTS.map(|constant| constant.0);
+        let constants = CONSTANTS.iter().map(|constant| constant.0).filter(|&it| it != "tau");
         match closest(name, known.iter().copied()).or_else(|| closest(name, constants)) {
             Some(near) => mistake.help(format!("did you mean {}?", quote(near))),
             None if (1..=LISTED).contains(&known.len()) => {
