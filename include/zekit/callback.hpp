@@ -4,6 +4,7 @@
 
 #include <exception>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <mutex>
 
@@ -63,6 +64,15 @@ template <class F> struct CallbackOf : Callback {
     template <class Body> static std::int32_t enter(void *user_data, Body body) noexcept {
         auto &self = *static_cast<CallbackOf *>(user_data);
         return self.guard([&] { body(self.function); });
+    }
+
+    /// As `enter`. zekit counts an evaluation that threw, so what it left half made is erased.
+    template <class Body>
+    static std::int32_t evaluate(void *user_data, std::span<double> values, Body body) noexcept {
+        const std::int32_t has_thrown = enter(user_data, body);
+        if (has_thrown)
+            for (double &value : values) value = std::numeric_limits<double>::quiet_NaN();
+        return has_thrown;
     }
 
     F function;

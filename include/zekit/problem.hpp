@@ -101,7 +101,7 @@ class Problem : public Handle<zekit_problem, zekit_problem_free> {
         const zekit_point_callback forward = [](void *self, const double *x, std::size_t dimensions,
                                                 double *values, std::size_t objectives,
                                                 double *constraints, std::size_t width) noexcept {
-            return detail::CallbackOf<F>::enter(self, [&](F &f) {
+            return detail::CallbackOf<F>::evaluate(self, {values, objectives}, [&](F &f) {
                 f(Point(x, dimensions), std::span(values, objectives),
                   std::span(constraints, width));
             });
@@ -114,8 +114,9 @@ class Problem : public Handle<zekit_problem, zekit_problem_free> {
         const zekit_batch_objective forward = [](void *self, const double *points,
                                                  std::size_t count, std::size_t dimensions,
                                                  double *values) noexcept {
-            return detail::CallbackOf<F>::enter(
-                self, [&](F &f) { f(Rows(points, count, dimensions), std::span(values, count)); });
+            return detail::CallbackOf<F>::evaluate(self, {values, count}, [&](F &f) {
+                f(Rows(points, count, dimensions), std::span(values, count));
+            });
         };
         return adopt(std::move(function), zekit_problem_add_batch_objective, forward);
     }
@@ -126,7 +127,7 @@ class Problem : public Handle<zekit_problem, zekit_problem_free> {
                                                 std::size_t dimensions, double *values,
                                                 std::size_t objectives, double *constraints,
                                                 std::size_t width) noexcept {
-            return detail::CallbackOf<F>::enter(self, [&](F &f) {
+            return detail::CallbackOf<F>::evaluate(self, {values, count * objectives}, [&](F &f) {
                 f(Rows(points, count, dimensions), Rows(values, count, objectives),
                   Rows(constraints, count, width));
             });

@@ -85,6 +85,28 @@ TEST(an_exception_comes_back_as_itself_and_once) {
     }
 }
 
+TEST(a_half_made_value_is_never_the_best) {
+    bool is_broken = false;
+    const auto write = [&](Out values) {
+        for (double &value : values) value = is_broken ? -1 : 1;
+        if (is_broken) throw Oops{5};
+    };
+    std::vector<Problem> problems;
+    for (int kind = 0; kind < 3; kind++) problems.push_back(box());
+    problems[0].add_objective([&](Point, Out values, Out) { write(values); });
+    problems[1].add_batch_objective([&](Rows<const double>, Out values) { write(values); });
+    problems[2].add_batch_objective(
+        [&](Rows<const double>, Rows<double> values, Rows<double>) { write(values.flat()); });
+    for (const Problem &problem : problems) {
+        Optimizer optimizer = search(problem);
+        is_broken = true;
+        CHECK(number_thrown_by([&] { optimizer.run(); }) == 5);
+        is_broken = false;
+        optimizer.run();
+        CHECK(optimizer.best().value == 1);
+    }
+}
+
 TEST(an_exception_leaves_the_librarys_own_threads) {
     const auto caller = std::this_thread::get_id();
     std::atomic_flag has_thrown;

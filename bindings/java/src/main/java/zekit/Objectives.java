@@ -121,6 +121,10 @@ final class Objectives {
                                             lend(points, count * dimensions, arena).asReadOnly(),
                                             lend(values, count * objectives, arena),
                                             lend(constraints, count * declared, arena)));
+                        } catch (Throwable thrown) {
+                            // The batch is counted, so a half-made value could become the best.
+                            store(failed(count * objectives), values);
+                            throw thrown;
                         }
                     });
         }

@@ -121,6 +121,22 @@ class CallbackTest {
     }
 
     @Test
+    void aHalfMadeValueIsNeverTheBest() {
+        var calls = new AtomicInteger();
+        Consumer<Problem.Batch> objective =
+                batch -> {
+                    boolean isBroken = calls.incrementAndGet() == 2;
+                    batch.values().setAtIndex(JAVA_DOUBLE, 0, isBroken ? -1 : 1);
+                    if (isBroken) {
+                        throw new ArithmeticException();
+                    }
+                };
+        var optimizer = Support.shortRun(Support.box(2).segmentObjective(objective));
+        assertThrows(ArithmeticException.class, optimizer::run);
+        assertEquals(1, optimizer.best().value());
+    }
+
+    @Test
     void anInnerRunKeepsItsExceptionToItself() {
         var inner = Support.box(1).objective(x -> raise(new ArithmeticException()));
         var outer =
