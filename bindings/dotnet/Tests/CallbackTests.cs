@@ -106,6 +106,15 @@ internal static class CallbackTests
         Equal(1, optimizer.GetBest().Value);
     }
 
+    public static void OneNumberCannotGiveAllThatIsDeclared()
+    {
+        foreach (Problem problem in new[] { Box().DeclareConstraints(1), Box().DeclareObjectives(2) })
+        {
+            using var optimizer = new Optimizer(problem.AddObjective(x => x[0]));
+            Throws<ArgumentException>(() => optimizer.Run(), "returns one number");
+        }
+    }
+
     public static void ADelegateMayGiveConstraintsAndRunAnotherSearch()
     {
         using Optimizer inner = Search(Box().AddObjective(x => throw new FormatException()));

@@ -62,6 +62,11 @@ internal sealed unsafe class Callback
         Callback self = From(userData);
         try
         {
+            if (objectives != 1 || declared != 0)
+            {
+                throw new ArgumentException(
+                    "A function that returns one number cannot give the objectives and constraints that are declared.");
+            }
             // Only an Objective is given this entry point, and a checked cast would be paid for at every point.
             *values = Unsafe.As<Objective>(self._function)(Span(x, dimensions));
             return 0;
