@@ -150,6 +150,7 @@ def test_a_callback_stops_the_search():
         (bowl, {"seed": 2**53 + 2}, ValueError, "seed"),
         (bowl, {"maxiter": 1, "generations": 2}, ValueError, "twice"),
         (bowl, {"integrality": ["k"]}, ValueError, "no variable: k"),
+        (bowl, {"workers": -2}, ValueError, "workers"),
         (bowl, {"constraints": [bowl]}, TypeError, "constraint"),
         (bowl, {"constraints": {"type": "<", "fun": bowl}}, ValueError, "ineq"),
         ("sum(x)", {"integrality": [1, 0]}, ValueError, "dict"),

@@ -118,6 +118,8 @@ class Problem(Handle):
             return
         if not callable(fun):
             raise TypeError(f"an objective is a formula or a function, not {type(fun).__name__}")
+        if workers < -1:
+            raise InvalidArgumentError(f"`workers` is a count, or -1 for every core, not {workers}")
         if not vectorized:
             callback, threads = objective.of_point(fun), 0 if workers == -1 else workers
             native.problem_add_point_callback(self._handle, threads, callback.pointer, None)
