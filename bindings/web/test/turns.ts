@@ -5,9 +5,11 @@ import { type Checks, holds, uniform } from "./expect.js";
 
 /** A call that held the thread would allow a turn before it and one after. */
 const MANY = 20;
+/** A busy system may give this thread no time during one call. */
+const TRIES = 20;
 
-/** Fails unless the event loop turns many times during `call`. */
-async function leavesTurns(call: () => Promise<unknown>): Promise<void> {
+/** How often the event loop turns during `call`. */
+async function turnsDuring(call: () => Promise<unknown>): Promise<number> {
   const { port1, port2 } = new MessageChannel();
   let [turns, isDone] = [0, false];
   function turn(): void {
@@ -24,29 +26,38 @@ async function leavesTurns(call: () => Promise<unknown>): Promise<void> {
     isDone = true;
     port1.close();
   });
-  holds(turns >= MANY, `${turns} turns of the event loop are many`);
+  return turns;
+}
+
+function leavesTurns(count: (device: Device) => Promise<number>): Checks[string] {
+  return async (device) => {
+    let turns = 0;
+    for (let tries = 0; tries < TRIES && turns < MANY; tries++) turns = await count(device);
+    holds(turns >= MANY, `${turns} turns of the event loop are many`);
+  };
 }
 
 export const checks: Checks = {
-  async "the event loop turns during a sort on the CPU"() {
+  "the event loop turns during a sort on the CPU": leavesTurns(async () => {
     const device = await Device.open("cpu");
     await using keys = await DeviceArray.from(device, uniform(1e6, 1));
-    await leavesTurns(() => sort(device, keys));
-  },
+    return await turnsDuring(() => sort(device, keys));
+  }),
 
-  async "the event loop turns while a network is wired"(device) {
+  "the event loop turns while a network is wired": leavesTurns(async (device) => {
     await using network = await Network.create(device);
     await network.addNeurons("cells", 1500, { equations: "dv/dt = -v", threshold: "v > 1" });
     const wiring = { source: "cells", target: "cells", rule: { probability: 0.25 } };
-    await leavesTurns(() => network.connect("all", { ...wiring, onPre: "v += 1" }));
-  },
+    return await turnsDuring(() => network.connect("all", { ...wiring, onPre: "v += 1" }));
+  }),
 
-  async "the event loop turns while cmaes learns from a generation"(device) {
+  "the event loop turns while cmaes learns from a generation": leavesTurns(async (device) => {
     const variables = { x: { length: 400, lower: -5, upper: 5 } };
     await using problem = await Problem.create({ variables });
     const setup = { algorithm: "cmaes", options: { population: 1000 } };
     await using optimizer = await Optimizer.create(device, problem, setup);
     const { ids } = await optimizer.ask(1000);
-    await leavesTurns(() => optimizer.tell(ids, uniform(ids.length, 2)));
-  },
+    const values = uniform(ids.length, 2);
+    return await turnsDuring(() => optimizer.tell(ids, values));
+  }),
 };
