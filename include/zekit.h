@@ -407,9 +407,9 @@ typedef int32_t (*zekit_device_callback)(void *user_data,
                                          size_t constraint_count);
 
 /**
- * Is told that a run has made a step: about a tenth of a second's work, or one generation of an
- * objective that is not a formula. It may read `optimizer` and save it. Return 0 to go on;
- * anything else cancels the run. It is called as a zekit_batch_objective is.
+ * Is told that a run has made a step: about a tenth of a second's work, and with an objective
+ * that is not a formula, at most one generation. It may read `optimizer` and save it. Return 0 to
+ * go on; anything else cancels the run. It is called as a zekit_batch_objective is.
  */
 typedef int32_t (*zekit_progress_callback)(void *user_data, zekit_optimizer *optimizer);
 

@@ -28,9 +28,9 @@ impl Object for zekit_optimizer {
     const NAME: &'static str = "zekit_optimizer";
 }
 
-/// Is told that a run has made a step: about a tenth of a second's work, or one generation of an
-/// objective that is not a formula. It may read `optimizer` and save it. Return 0 to go on;
-/// anything else cancels the run. It is called as a zekit_batch_objective is.
+/// Is told that a run has made a step: about a tenth of a second's work, and with an objective
+/// that is not a formula, at most one generation. It may read `optimizer` and save it. Return 0 to
+/// go on; anything else cancels the run. It is called as a zekit_batch_objective is.
 pub type zekit_progress_callback =
     Option<unsafe extern "C" fn(user_data: *mut c_void, optimizer: *mut zekit_optimizer) -> i32>;
 

@@ -20,6 +20,8 @@ const LEAST_SECONDS: f64 = 2e-4;
 const LEAST_GAIN: f64 = 1.25;
 /// By what factor an account grows before it is reviewed again, and after a GPU has failed it.
 const PATIENCE: [f64; 2] = [1.25, 8.0];
+/// A job this long has its account reviewed whatever came before.
+const LONG_SECONDS: f64 = 1.0;
 /// Fewer kinds of job than a device keeps kernels for.
 const MOST_ACCOUNTS: usize = 16;
 
@@ -114,9 +116,10 @@ impl Offers {
         let charge = |account: &mut Account| {
             account.host_seconds += host_seconds;
             let gpu = account.gpu.clone().filter(|gpu| gpu.check().is_ok());
-            let is_due = gpu.is_none() && account.host_seconds >= account.review_at;
+            let is_due = gpu.is_none()
+                && (account.host_seconds >= account.review_at || host_seconds > LONG_SECONDS);
             if is_due {
-                account.review_at = account.host_seconds * PATIENCE[0];
+                account.review_at = account.review_at.max(account.host_seconds * PATIENCE[0]);
             }
             (gpu, is_due.then_some(account.host_seconds))
         };

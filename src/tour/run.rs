@@ -15,7 +15,7 @@ use crate::optimize::budget::{Clock, Limits};
 use crate::optimize::{Progress, Stop};
 use crate::options::Settings;
 use crate::platform::Instant;
-use crate::runtime::faster_gpus;
+use crate::runtime::{Offers, faster_gpus};
 use crate::{Device, Result};
 
 const STEP_SECONDS: f64 = 0.1;
@@ -76,17 +76,24 @@ fn limits(settings: &Settings, cities: u32) -> Limits {
     Limits::of_size(settings, cities as usize, true)
 }
 
-fn choose_device(effort: Effort, population: u32, limits: &Limits) -> Result<Device> {
-    let host = Device::host()?;
+/// What one ant has to do, and how many there are.
+fn workload(cities: &Cities, settings: &Settings) -> (Effort, u32) {
+    let number = |name| settings.number(name).expect("its default is a number") as u32;
+    let count = cities.count() as u32;
+    (Effort { cities: count, new_edges: count.min(number("new_edges")) }, number("population"))
+}
+
+fn gpus_faster_than(host: &Device, cities: &Cities, settings: &Settings) -> Offers {
+    let (effort, population) = workload(cities, settings);
     let threads = host.properties().compute_units.max(1);
     let on_host = effort.host_seconds() * f64::from(population.div_ceil(threads));
-    let rounds = limits.expected_rounds(population, on_host);
+    let rounds = limits(settings, effort.cities).expected_rounds(population, on_host);
     // No GPU makes up for its slow ants with fewer, so its driver need not be started.
     if population < 64 * threads {
-        return Ok(host);
+        return Offers::default();
     }
     let on_gpu = |gpu: &_| effort.generation_seconds(gpu, population).map(|it| it * rounds);
-    Ok(faster_gpus(("ants", effort.cities), on_host * rounds, false, on_gpu).next().unwrap_or(host))
+    faster_gpus(("ants", effort.cities), on_host * rounds, false, on_gpu)
 }
 
 impl Run {
@@ -96,13 +103,24 @@ impl Run {
         settings: &Settings,
         lanes: Option<u32>,
     ) -> Result<Self> {
+        let on = |device| Self::on(cities, device, settings, lanes);
+        if let Some(device) = Device::named(device)? {
+            return on(device);
+        }
+        // A GPU that turns out to be full or broken is no reason to fail a run that named none.
+        let host = Device::host()?;
+        let on_gpu = gpus_faster_than(&host, cities, settings).find_map(|gpu| on(gpu).ok());
+        on_gpu.map_or_else(|| on(host), Ok)
+    }
+
+    fn on(
+        cities: &Cities,
+        device: Device,
+        settings: &Settings,
+        lanes: Option<u32>,
+    ) -> Result<Self> {
         let number = |name| settings.number(name).expect("its default is a number");
-        let (count, population) = (cities.count() as u32, number("population") as u32);
-        let effort = Effort { cities: count, new_edges: count.min(number("new_edges") as u32) };
-        let device = match Device::named(device)? {
-            Some(device) => device,
-            None => choose_device(effort, population, &limits(settings, count))?,
-        };
+        let (effort @ Effort { cities: count, .. }, population) = workload(cities, settings);
         let host = if device.cores().is_some() { device.clone() } else { Device::host()? };
         let (cores, start) = (host.cores().expect("it is the CPU"), Instant::now());
         let tariff = cities.matrix().map(|distances| Tariff::new(distances, cities.count()));

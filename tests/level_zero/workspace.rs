@@ -110,6 +110,17 @@ fn a_gpu_that_was_not_named_is_passed_over_when_it_fails() {
 
 #[test]
 #[ignore = "needs the stand-in"]
+fn a_long_call_finds_the_gpu_again_after_it_has_failed_another() {
+    let program = child::program(|| {
+        let workspace = Workspace::new(None);
+        assert_eq!([(); 2].map(|()| place(&workspace, LARGE)), [Ok(ON_HOST), Ok(ON_GPU)]);
+        workspace.release();
+    });
+    program.pass("acm-g10", &[UNNAMED[0], UNNAMED[1], (FAULT, "out-of-memory:MemAllocDevice:1")]);
+}
+
+#[test]
+#[ignore = "needs the stand-in"]
 fn a_named_gpu_takes_all_work_refuses_f64_and_is_opened_again_after_a_loss() {
     let program = child::program(|| {
         let workspace = Workspace::shared();
