@@ -5,7 +5,7 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
-use crate::{Damage, format, room_for};
+use crate::{Damage, draft, format, room_for};
 
 /// As on Linux.
 const MOST_LINKS: usize = 40;
@@ -46,10 +46,7 @@ fn replace_with(
     let path = std::path::absolute(follow_links(path)?)?;
     let folder = path.parent().ok_or(ErrorKind::InvalidInput)?;
 
-    // Dropping it removes it, on every path but success. It is opened here since the crate's own
-    // files are private, whereas a new checkpoint should follow the umask.
-    let draft = (tempfile::Builder::new().prefix(".zekit-").suffix(".tmp"))
-        .make_in(folder, |name| create(name, old.as_ref()))?;
+    let draft = draft::beside(&path, |name| create(name, old.as_ref()))?;
     let mut writer = BufWriter::new(draft.as_file());
     write(&mut writer)?;
     writer.into_inner()?.sync_all()?;

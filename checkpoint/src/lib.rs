@@ -24,6 +24,7 @@
 //! only on success.
 
 mod archive;
+mod draft;
 mod element;
 mod file;
 mod format;
@@ -52,8 +53,12 @@ pub enum Damage {
 
 /// An empty vector with room for `count` items, or an error where `with_capacity` would abort.
 fn room_for<T>(count: usize) -> Result<Vec<T>, Damage> {
-    let mut items = Vec::new();
-    let bytes = (count as u64).saturating_mul(size_of::<T>() as u64);
-    items.try_reserve_exact(count).map_err(|_| Damage::OutOfMemory(bytes))?;
+    /// What a large array must leave for names and headers, which cannot fail.
+    const SPARE_BYTES: usize = 1 << 20;
+    let (mut items, bytes) = (Vec::new(), count.saturating_mul(size_of::<T>()));
+    let spare = if bytes >= SPARE_BYTES / 4 { SPARE_BYTES / size_of::<T>() } else { 0 };
+    let reserved = items.try_reserve_exact(count.saturating_add(spare));
+    reserved.map_err(|_| Damage::OutOfMemory(bytes as u64))?;
+    items.shrink_to(count);
     Ok(items)
 }
