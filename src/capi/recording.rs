@@ -47,6 +47,7 @@ impl zekit_recording {
         match state {
             State::Finished(recording) => recording.clone(),
             State::Open(recorder) => {
+                recorder.require_memory()?;
                 let recording = mem::replace(recorder, self.context.device.recorder()).finish();
                 *state = State::Finished(recording.clone());
                 recording

@@ -18,7 +18,7 @@ use crate::fork::Lock;
 use crate::runtime::{
     Argument, Buffer, Grid, Kernel, Placement, Queue, Recorder, UNTIL_DONE, Work,
 };
-use crate::{Device, Error, Result};
+use crate::{Device, Error, Result, platform};
 use arguments::Checked;
 
 /// A pass with more arguments than this costs an allocation.
@@ -71,6 +71,7 @@ impl Loaded {
             max_groups: properties.max_groups[0],
             sub_group_size: properties.sub_group_size,
         };
+        platform::require_memory_to_compile([text])?;
         let plan = Plan::new(interface, text, is_large, tuning).map_err(refusal)?;
         let kernels = plan.passes.iter().map(|pass| device.load(pass.kernel.clone()));
         Ok(Self { kernels: kernels.collect::<Result<_>>()?, plan })

@@ -4,7 +4,7 @@
 use super::Problem;
 use crate::error::require;
 use crate::error::suggestion;
-use crate::{Error, Result};
+use crate::{Error, Result, platform};
 
 /// A problem that [`Problem::builtin`] knows.
 pub struct Builtin {
@@ -152,7 +152,8 @@ impl Problem {
         let mut problem = Self::new();
         problem.add_variable("x", dimensions, 0.0, 1.0)?;
         if bounds != UNIT {
-            let [mut lower, mut upper] = bounds.map(|bound| vec![bound; dimensions]);
+            let [lower, upper] = bounds.map(|bound| platform::filled(dimensions, || bound));
+            let (mut lower, mut upper) = (lower?, upper?);
             [lower[0], upper[0]] = UNIT;
             problem.set_bounds("x", &lower, &upper)?;
         }

@@ -211,8 +211,8 @@ impl Collector {
             Duplicates::First,
             &mut flags[..],
         )?;
-        let mut rows: Vec<_> = (0..flags.len()).filter(|&row| flags[row] != 0).collect();
-        rows.sort_by(|&a, &b| costs(a).partial_cmp(costs(b)).expect("none is NaN"));
+        let mut rows = platform::collected((0..flags.len()).filter(|&row| flags[row] != 0))?;
+        rows.sort_unstable_by(|&a, &b| costs(a).partial_cmp(costs(b)).expect("none is NaN"));
         let gather = |all: &[f64], width: usize| -> Result<Vec<f64>> {
             let mut kept = platform::zeros(rows.len() * width)?;
             for (to, &row) in kept.chunks_mut(width).zip(&rows) {

@@ -32,8 +32,8 @@ impl Migrants {
     }
 
     /// Makes those that wait the open batch.
-    pub fn call(&mut self) {
-        self.arriving.append(&mut self.waiting);
+    pub fn call(&mut self) -> Result<()> {
+        platform::append(&mut self.arriving, &self.waiting).map(|()| self.waiting.clear())
     }
 
     pub fn dismiss(&mut self) {

@@ -14,7 +14,7 @@ use super::track::{Found, Orders, Track};
 use super::{Precision, Stop, search};
 use crate::error::require;
 use crate::platform::{self, Instant};
-use crate::{Device, Result};
+use crate::{Device, Error, Result};
 
 /// The numbers of a polish's evaluations begin here, and so stay exact in a double.
 const POLISH_NUMBERS: u64 = 1 << 52;
@@ -36,6 +36,7 @@ pub(super) struct Run {
 
 impl Run {
     pub fn new(design: Design<'_>, binding: Binding) -> Result<Self> {
+        design.model.require_memory_to_compile()?;
         let (model, main) = (design.model.clone(), design.track(&binding)?);
         Ok(Self {
             model,
@@ -226,9 +227,12 @@ impl Run {
         ids: &mut [u64],
         points: &mut [f64],
     ) -> Result<usize> {
-        // A device's error may have kept the last `tell` from ending its generation.
-        let (track, mut orders) = self.track(design, false);
-        track.review(&mut orders)?;
+        // A device's error, or a lack of memory, may have kept the last `tell` from ending its
+        // generation.
+        for is_polish in [false, true].into_iter().take(1 + usize::from(self.polish.is_some())) {
+            let (track, mut orders) = self.track(design, is_polish);
+            track.review(&mut orders)?;
+        }
         if self.stop(design)?.is_some() {
             return Ok(0);
         }
@@ -258,6 +262,7 @@ impl Run {
                 found.is_some(),
                 "no point with the id {id} awaits a result: it has one already, or was never asked for"
             );
+            platform::reserve(&mut places, 1)?;
             places.extend(found.map(|place| (place, given)));
         }
         places.sort_unstable();
@@ -275,7 +280,11 @@ impl Run {
                     (&values[given * objectives..], &constraints[given * width..]);
                 track.results.settle_all(row..row + run.len(), values, constraints);
             }
-            track.review(&mut orders)?;
+            match track.review(&mut orders) {
+                // The results are taken, and the next `ask` reviews them again.
+                Err(Error::OutOfMemory(_)) => {}
+                reviewed => reviewed?,
+            }
         }
         Ok(())
     }

@@ -53,7 +53,7 @@ impl Setup {
         Design { model, algorithm, settings, terms, tuning, named: named.as_ref() }
     }
 
-    fn identify(&self, archive: &mut Archive) -> Result<(), Damage> {
+    fn identify(&self, archive: &mut Archive) -> Result<()> {
         archive.check_text("algorithm", self.algorithm.name)?;
         archive.within("problem", |archive| self.model.identify(archive))
     }

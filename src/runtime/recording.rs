@@ -12,7 +12,9 @@ use super::{Argument, Buffer, Device, Grid, Kernel, Scratch, UNTIL_DONE, Work};
 use crate::backend::{self, Replay};
 use crate::error::require;
 use crate::fork::Lock;
-use crate::{Error, Result};
+use crate::{Error, Result, platform};
+
+const STEPS_PER_CHECK: usize = 1024;
 
 /// Work that owns what it names.
 enum Step {
@@ -89,6 +91,11 @@ impl Recorder {
         let Checked { accesses, arguments } = &mut Checked::default();
         if work.check(&self.device, accesses, arguments)?.is_some() {
             self.require_room(1)?;
+            platform::reserve(&mut self.steps, 1)?;
+            // Steps' arguments are too small to be noticed one by one.
+            if (self.steps.len() + 1).is_multiple_of(STEPS_PER_CHECK) {
+                platform::require_memory(STEPS_PER_CHECK as u64 * step.working_bytes())?;
+            }
             self.steps.push(step);
         }
         Ok(())
@@ -156,8 +163,14 @@ impl Recorder {
         outcome
     }
 
+    /// Fails unless the host has the memory to [`finish`](Self::finish), which would lose the work.
+    pub(crate) fn require_memory(&self) -> Result<()> {
+        platform::require_memory(self.steps.iter().map(Step::working_bytes).sum())
+    }
+
     /// Hands the work to the driver.
     pub fn finish(self) -> Result<Recording> {
+        self.require_memory()?;
         let (replay, buffers) = self.record()?;
         let player = replay.map(|replay| Lock::new(Player { replay, last: None }));
         let buffers = buffers.into_values().collect();
@@ -203,6 +216,12 @@ impl Stored {
 }
 
 impl Step {
+    /// At most what the runtime and a back end allocate to record it.
+    fn working_bytes(&self) -> u64 {
+        let arguments = if let Self::Launch { arguments, .. } = self { arguments.len() } else { 2 };
+        1280 + 128 * arguments as u64
+    }
+
     fn arguments(&self) -> Vec<Argument<'_>> {
         let Self::Launch { arguments, .. } = self else { return Vec::new() };
         arguments.iter().map(Stored::argument).collect()

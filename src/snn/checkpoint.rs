@@ -203,6 +203,10 @@ impl Network {
             self.exchange_field(&mut archive, &self.model.blocks[GLOBAL], &mut field)?;
             globals.push(field);
         }
+        // Nothing may fail from here on, and lists of spikes are yet to be copied.
+        platform::require_memory(
+            traffic.iter().map(|it| size_of_val(&it.listed[..]) as u64).sum(),
+        )?;
         let (binding, forms) = (self.binding.take(), self.model.forms());
         self.follow(settings);
         (self.steps, self.formulas, self.precision) =

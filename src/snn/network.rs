@@ -334,14 +334,28 @@ impl Network {
         Ok((self.steps - first).into())
     }
 
+    /// Up to `most` steps for whose spikes and samples there is room. Once a slice has begun, a lack
+    /// of memory would lose them.
+    fn affordable(&self, mut most: u32) -> Result<u32> {
+        let each = self.binding.as_ref().map_or(0, |binding| binding.store.engine.growth());
+        let bytes = |steps| each * u64::from(steps) + self.records.growth(self.model.copies, steps);
+        while !platform::has_room(bytes(most)) {
+            if most == 1 {
+                return platform::require_memory(bytes(1)).map(|()| 1);
+            }
+            most /= 2;
+        }
+        Ok(most)
+    }
+
     fn run_slice(&mut self, most: u32) -> Result<u32> {
         let most = most
             .min(self.sample_on_host()?)
             .min(((SLICE_SHARE * platform::step_seconds() / self.step_seconds) as u32).max(1));
+        let slice = self.binding.as_ref().expect("it was prepared").plan.layout.slice;
+        let most = self.affordable(most.min(slice - self.steps % slice))?;
         let binding = self.binding.as_mut().expect("it was prepared");
-        let slice = binding.plan.layout.slice;
-        let steps = self.steps
-            ..self.steps + binding.store.engine.portion(most.min(slice - self.steps % slice));
+        let steps = self.steps..self.steps + binding.store.engine.portion(most);
         let fault = binding.run(&mut self.model, steps.clone())?;
         self.steps = steps.end;
         self.records.drain(&self.model, binding, steps.clone())?;

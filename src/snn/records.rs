@@ -120,6 +120,28 @@ impl Records {
         });
     }
 
+    /// The most bytes that [`drain`](Self::drain) may allocate for so many steps.
+    pub fn growth(&self, copies: usize, steps: u32) -> u64 {
+        /// For `more` items in a vector that doubles, and may have to move to do so.
+        fn of<T>(items: &Vec<T>, more: u64) -> u64 {
+            let (needed, room) = (items.len() as u64 + more, items.capacity() as u64);
+            if needed > room { 3 * needed * size_of::<T>() as u64 } else { 0 }
+        }
+        let growth = |Recorder { part, subject, every, record, counts, .. }: &Recorder| {
+            let rows = u64::from(steps / every) + 1;
+            let spikes = (part.span.len() * copies) as u64 * u64::from(steps) + 32;
+            let values = rows * (record.shape[0] * record.shape[1]) as u64;
+            let samples = of(&record.steps, rows) + of(&record.values, values);
+            match subject {
+                Subject::Spikes => of(&record.steps, spikes) + of(&record.spikers, spikes),
+                Subject::Rate => samples + of(counts, values),
+                Subject::Probe(_) => samples,
+                Subject::Value(_) => 0,
+            }
+        };
+        self.0.iter().map(growth).sum()
+    }
+
     /// Takes a slice's spikes and samples from the engine.
     pub fn drain(&mut self, model: &Model, binding: &mut Binding, steps: Range<u32>) -> Result<()> {
         let mut probes = 0;

@@ -17,6 +17,8 @@ const MOST_TABULATED: usize = 2048;
 const MOST_ROWS: usize = u16::MAX as usize;
 /// `f32` tells whole numbers from halves up to here.
 const MOST_ROUNDED: f64 = (1 << 22) as f64;
+/// What a survey needs for each city, beside its matrix and candidates: copies of points, and a tree.
+const WORKING_BYTES: u64 = 256;
 
 /// With up to so many `candidates` for each city. Points need no `tariff`.
 pub fn survey(
@@ -26,6 +28,7 @@ pub fn survey(
     cores: &Cores,
 ) -> Result<Atlas> {
     let (count, width) = (cities.count(), candidates.min(cities.count() - 1));
+    platform::require_memory(count as u64 * WORKING_BYTES)?;
     let points = match &cities.given {
         Given::Points(points, metric) => Some((normalized(points, *metric), *metric)),
         Given::Matrix(_) => None,

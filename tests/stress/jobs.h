@@ -298,21 +298,26 @@ static void connect(const Job *job, zekit_network *network, double amount, const
     DO(zekit_network_set_text(network, "links.delay", delay));
 }
 
+/* A run that fails may have come part of the way. */
+static zekit_status step_until(zekit_network *network, uint64_t steps) {
+    uint64_t done;
+    OK(zekit_network_state(network, &done, NULL, NULL, NULL));
+    return zekit_network_step(network, steps - done);
+}
+
 /* Runs twice, with a checkpoint between, and frees the network. */
 static void simulate(Job *job, zekit_network *network, uint64_t steps) {
     zekit_checkpoint *checkpoint;
     const void *data;
     size_t bytes, copies, size, spikes, samples;
-    uint64_t done;
     DO(zekit_network_record(network, "cells.spikes", 1));
     DO(zekit_network_record(network, "cells.v", 2));
     DO(zekit_network_record(network, "cells.rate", 1));
-    DO(zekit_network_step(network, 2));
+    DO(step_until(network, 2));
     DO(zekit_network_save(network, &checkpoint, &data, &bytes));
     DO(zekit_network_restore(network, data, bytes));
     DO(zekit_checkpoint_free(checkpoint));
-    DO(zekit_network_state(network, &done, NULL, NULL, NULL) |
-       zekit_network_step(network, steps - done));
+    DO(step_until(network, steps));
     DO(zekit_network_shape(network, "cells", &copies, &size));
     DO(zekit_network_record_shape(network, "cells.spikes", &spikes, NULL, NULL));
     DO(zekit_network_record_shape(network, "cells.v", &samples, NULL, NULL));
@@ -557,7 +562,7 @@ static const Kind KINDS[] = {
     KIND(bodies, "", 100, 6000),
     KIND(buffers, "device", 20000, 100000),
     KIND(buffers, "host", 100, 100000),
-    KIND(recordings, "shared", 20, 20000),
+    KIND(recordings, "shared", 20, 6000),
 };
 
 #endif

@@ -15,6 +15,8 @@ use crate::platform::{self, Instant};
 const SPINS: u32 = 2000;
 /// A thread stays awake this long after a job, since another phase or call often follows.
 const LINGER: Duration = Duration::from_micros(200);
+/// What Rust gives a thread.
+const STACK_BYTES: u64 = 2 << 20;
 
 // What a seat's thread is doing.
 const IDLE: u32 = 0;
@@ -106,10 +108,8 @@ impl Pool {
     fn start(&mut self, places: usize) {
         for place in self.threads.len() + 1..places {
             let (shared, name) = (self.shared.clone(), format!("zekit-{place}"));
-            let Ok(thread) = thread::Builder::new().name(name).spawn(move || shared.serve(place))
-            else {
-                return;
-            };
+            let spawn = || thread::Builder::new().name(name).spawn(move || shared.serve(place));
+            let Some(Ok(thread)) = platform::has_room(STACK_BYTES).then(spawn) else { return };
             self.shared.seats[place].thread.get_or_init(|| thread.thread().clone());
             self.threads.push(thread);
         }

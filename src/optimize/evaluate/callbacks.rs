@@ -104,7 +104,7 @@ impl Relay {
         match each.threads.min(rows.len()) - 1 {
             0 => work(),
             helpers => thread::scope(|scope| {
-                for _ in 0..helpers {
+                for _ in (0..helpers).take_while(|_| platform::has_room(STACK_BYTES as u64)) {
                     let builder = thread::Builder::new()
                         .name("zekit-objective".into())
                         .stack_size(STACK_BYTES);

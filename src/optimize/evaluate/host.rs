@@ -55,6 +55,7 @@ impl<T: Float> OnHost<T> {
         if let Some(place) = self.crews.iter().position(|crew| crew.class == class) {
             return Ok(place);
         }
+        self.model.require_memory_to_compile()?;
         let job = Job::measuring(&self.model, class as u32, Precision::of::<T>());
         let (cores, objective) =
             (self.device.cores().expect("it is the host"), job.formula.expect("it has one"));

@@ -207,11 +207,11 @@ impl Results {
 
     /// To restore, it must have been opened with as many rows.
     pub fn exchange(&mut self, archive: &mut Archive) -> Result<()> {
-        let mut is_known = self.is_known.clone();
+        let mut is_known = platform::copied(&self.is_known)?;
         archive.array("is_known", &mut is_known)?;
         archive.array("values", &mut self.values)?;
         archive.array("constraints", &mut self.constraints)?;
-        let mut violations: Vec<_> = self.scores.iter().map(|score| score.violation).collect();
+        let mut violations = platform::collected(self.scores.iter().map(|score| score.violation))?;
         archive.array("violations", &mut violations)?;
         if archive.is_restoring() {
             for row in (0..is_known.len()).filter(|&row| is_known[row]) {

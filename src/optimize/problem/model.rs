@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use zekit_checkpoint::{Archive, Damage};
+use zekit_checkpoint::Archive;
 use zekit_compiler::formula::Role;
 use zekit_compiler::trace::Float;
 use zekit_kernels::optimize::{Objective, Scale, Shape, Source};
@@ -172,8 +172,13 @@ impl Model {
         })
     }
 
+    /// Fails unless the host has the memory to make kernels of its formulas.
+    pub fn require_memory_to_compile(&self) -> Result<()> {
+        platform::require_memory_to_compile(self.problem.texts.iter().map(|it| &*it.text))
+    }
+
     /// Saves what the problem is, or refuses a checkpoint of another. Callbacks cannot be compared.
-    pub fn identify(&self, archive: &mut Archive) -> Result<(), Damage> {
+    pub fn identify(&self, archive: &mut Archive) -> Result<()> {
         let problem = &self.problem;
         let variables = problem.variables.iter().map(|variable| {
             let scale =
@@ -182,7 +187,7 @@ impl Model {
         });
         archive.check_text("variables", &variables.collect::<Vec<_>>().join(", "))?;
         for (name, side) in [("lower", 0), ("upper", 1)] {
-            let bounds: Vec<_> = problem.coordinates().map(|(.., range)| range[side]).collect();
+            let bounds = platform::collected(problem.coordinates().map(|(.., range)| range[side]))?;
             archive.check_array(name, &bounds)?;
         }
         for (name, role) in [("objective", Role::Objective), ("constraints", Role::Constraint)] {
@@ -195,11 +200,11 @@ impl Model {
         archive.check("tolerance", self.tolerance(Precision::F64))?;
         archive.check_array("starts", &problem.starts)?;
         archive.check("data_arrays", problem.data.len())?;
-        archive.within("data_crc32", |archive| {
+        Ok(archive.within("data_crc32", |archive| {
             problem.named_data().try_for_each(|(name, values)| {
                 archive.check(name, crc32fast::hash(bytemuck::cast_slice(values)))
             })
-        })
+        })?)
     }
 }
 

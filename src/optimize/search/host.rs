@@ -115,6 +115,8 @@ impl<T: Float, U: Rule> Host<T, U> {
             )
         });
         let worker = |_| {
+            // A scratch has up to eight rows, and could not report that it cannot.
+            platform::require_memory(8 * u64::from(shape.stride) * size_of::<T>() as u64)?;
             Ok(Worker {
                 scratch: Scratch::new::<U>(level, shape),
                 candidates: rows(schedule.rows as usize * shape.stride as usize)?,
@@ -225,7 +227,7 @@ impl<T: Float, U: Rule> Search for Host<T, U> {
                 tile.rounds.load(Relaxed) > round.number
                     || self.restored.get(individual) == Some(&true)
             };
-            let mut is_through: Vec<_> = (0..size).map(is_through).collect();
+            let mut is_through = platform::collected((0..size).map(is_through))?;
             let Store { shape, points, standings, codec, .. } = &mut self.store;
             let (even, odd) = standings.split_at_mut(size);
             let (before, after) =

@@ -240,7 +240,7 @@ impl<T: Float> Kernels<T> {
             [1, 0].map(|odd| self.half(round % 2 == odd) as usize * size_of::<Standing<T>>());
         let mut rows = platform::zeros::<T>(points.bytes() / size_of::<T>())?;
         let mut halves = [platform::zeros(length)?, platform::zeros(length)?];
-        let mut is_through = vec![true; size];
+        let mut is_through = platform::filled(size, || true)?;
         self.waiting.iter().cloned().flatten().for_each(|at| is_through[at as usize] = false);
         if !archive.is_restoring() {
             points.read(0, &mut rows)?;

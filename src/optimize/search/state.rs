@@ -43,9 +43,9 @@ impl<T: Float> State<'_, T> {
         archive.within("before", |archive| {
             standings(archive, method, self.before, everybody.clone())
         })?;
-        Ok(archive.within("after", |archive| {
+        archive.within("after", |archive| {
             standings(archive, method, self.after, everybody.filter(through))
-        })?)
+        })
     }
 
     /// The best standing before the round, and the best of those that are through it.
@@ -76,9 +76,10 @@ fn standings<T: Float>(
     method: Method,
     all: &mut [Standing<T>],
     individuals: impl Iterator<Item = usize> + Clone,
-) -> Result<(), Damage> {
-    let (mut ranks, mut tags): (Vec<_>, Vec<_>) =
-        individuals.clone().map(|at| all[at].encode()).unzip();
+) -> Result<()> {
+    let encoded = || individuals.clone().map(|at| all[at].encode());
+    let mut ranks = platform::collected(encoded().map(|(rank, _)| rank))?;
+    let mut tags = platform::collected(encoded().map(|(_, tag)| tag))?;
     archive.array("ranks", &mut ranks)?;
     archive.array("tags", &mut tags)?;
     for ((at, rank), tag) in individuals.zip(ranks).zip(tags) {

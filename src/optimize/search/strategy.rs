@@ -33,8 +33,8 @@ pub fn strategy(
 ) -> Result<Box<dyn Search>> {
     with_float!(precision, T => {
         let frame = Frame::<T>::new(model, settings.seed())?;
-        let starts = model.starts().flat_map(|point| frame.encode(point)).collect();
-        let space = Space { starts, ..frame.space.clone() };
+        let starts = platform::collected(model.starts().flat_map(|point| frame.encode(point)))?;
+        let space = frame.space_with(starts)?;
         let bytes = if model.free > 0 { (recipe.bytes)(&space, settings) } else { 0 };
         let settings = settings.clone();
         frame.start(bytes, move || (recipe.make)(&space, &settings))
@@ -50,7 +50,8 @@ pub fn polish(
 ) -> Result<Box<dyn Search>> {
     with_float!(precision, T => {
         let frame = Frame::<T>::new(model, seed)?;
-        let (space, start): (_, Vec<_>) = (frame.space.clone(), frame.encode(start).collect());
+        let space = frame.space_with(Vec::new())?;
+        let start = platform::collected(frame.encode(start))?;
         let bytes = if model.free > 0 { Polish::bytes(&space) } else { 0 };
         frame.start(bytes, move || Box::new(Polish::new(&space, &start)))
     })
@@ -59,9 +60,9 @@ pub fn polish(
 /// Evaluates the rows of values in `points` in f64.
 pub fn given(model: &Arc<Model>, points: &[f64]) -> Result<Box<dyn Search>> {
     let frame = Frame::<f64>::new(model, 0)?;
-    let rows: Vec<_> =
-        points.chunks(model.dimensions()).flat_map(|point| frame.encode(point)).collect();
-    frame.start(0, move || Box::new(Given(rows.clone(), false)))
+    let rows = points.chunks(model.dimensions()).flat_map(|point| frame.encode(point));
+    let rows = platform::collected(rows)?;
+    frame.start(2 * size_of_val(&rows[..]) as u64, move || Box::new(Given(rows.clone(), false)))
 }
 
 /// A problem's free coordinates.
@@ -75,8 +76,9 @@ struct Frame<T> {
 impl<T: Float> Frame<T> {
     fn new(model: &Model, seed: u64) -> Result<Self> {
         let (codec, precision) = (Codec::<T>::new(model)?, Precision::of::<T>());
-        let (free, axes) =
-            (0..model.dimensions()).filter_map(|at| Some((at, codec.axis(at)?))).unzip();
+        let places = 0..model.dimensions();
+        let free = platform::collected(places.clone().filter(|&at| codec.axis(at).is_some()))?;
+        let axes = platform::collected(places.filter_map(|at| codec.axis(at)))?;
         let [inequalities, equalities] = model.problem.constraints();
         let space = Space {
             axes,
@@ -89,6 +91,14 @@ impl<T: Float> Frame<T> {
             level: Device::host()?.cores().map_or_else(Level::best, |cores| cores.level()),
         };
         Ok(Self { codec, free, space })
+    }
+
+    fn space_with(&self, starts: Vec<f64>) -> Result<Space> {
+        Ok(Space {
+            starts,
+            axes: platform::collected(self.space.axes.iter().copied())?,
+            ..self.space
+        })
     }
 
     fn encode(&self, point: &[f64]) -> impl Iterator<Item = f64> {
@@ -133,13 +143,13 @@ impl<T: Float> Frame<T> {
                 self.free.len()
             )));
         }
-        // Strategies allocate as they go, and could not report that they cannot.
-        platform::require_memory(bytes)?;
         let is_fixed = self.free.is_empty();
         let make =
             Box::new(move || if is_fixed { Box::new(Given(Vec::new(), false)) } else { make() });
         let row = platform::copied(self.codec.bounds()[0])?;
-        Ok(Box::new(Planner { strategy: make(), make, frame: self, proposals: Vec::new(), row }))
+        platform::require_memory(bytes)?;
+        let (strategy, proposals) = (make(), Vec::new());
+        Ok(Box::new(Planner { strategy, make, bytes, frame: self, proposals, row }))
     }
 }
 
@@ -169,6 +179,8 @@ struct Planner<T> {
     frame: Frame<T>,
     make: Box<dyn Fn() -> Box<dyn Strategy> + Send>,
     strategy: Box<dyn Strategy>,
+    /// The most that it needs. Strategies allocate as they go, and could not report that they cannot.
+    bytes: u64,
     proposals: Vec<f64>,
     /// A whole point, which keeps its fixed coordinates.
     row: Vec<T>,
@@ -178,10 +190,18 @@ impl<T: Float> Planner<T> {
     fn count(&self) -> usize {
         self.proposals.len().checked_div(self.frame.free.len()).unwrap_or(1)
     }
+
+    /// Asks for the strategy's memory again, if a first or a large batch may have taken from it.
+    fn require_memory_for_round(&self) -> Result<()> {
+        let numbers = self.proposals.len() + self.count() * self.frame.space.constraints();
+        let is_small = (1..platform::LARGE_BYTES / size_of::<f64>()).contains(&numbers);
+        if is_small { Ok(()) } else { platform::require_memory(self.bytes) }
+    }
 }
 
 impl<T: Float> Search for Planner<T> {
     fn propose(&mut self, round: Round) -> Result<usize> {
+        self.require_memory_for_round()?;
         self.strategy.propose(round.left, &mut self.proposals);
         Ok(self.count())
     }
@@ -192,6 +212,7 @@ impl<T: Float> Search for Planner<T> {
     }
 
     fn elite(&mut self, _: u32, most: usize) -> Result<Vec<f64>> {
+        platform::require_memory(self.bytes)?;
         let elite = self.strategy.elite(most);
         let count = elite.len().checked_div(self.frame.free.len()).unwrap_or(0);
         let mut points = platform::zeros(count * self.row.len())?;
@@ -205,12 +226,15 @@ impl<T: Float> Search for Planner<T> {
         Arrivals { coordinates, results, record }: Arrivals<'_>,
     ) -> Result<()> {
         let rows = coordinates.chunks(self.row.len());
-        let points = Vec::from_iter(rows.flat_map(|row| self.frame.free.iter().map(|&at| row[at])));
+        let points = rows.flat_map(|row| self.frame.free.iter().map(|&at| row[at]));
+        let points = platform::collected(points)?;
+        platform::require_memory(self.bytes)?;
         self.strategy.admit(&points, results.outcomes(), record);
         Ok(())
     }
 
     fn select(&mut self, _: Round, results: &Results) -> Result<Option<usize>> {
+        self.require_memory_for_round()?;
         self.strategy.select(&self.proposals, results.outcomes());
         Ok(None)
     }
@@ -220,10 +244,14 @@ impl<T: Float> Search for Planner<T> {
     }
 
     fn restart(&mut self) {
+        // The old one goes first, and so leaves room for the new.
+        self.strategy = Box::new(Given(Vec::new(), false));
         self.strategy = (self.make)();
     }
 
     fn exchange(&mut self, archive: &mut Archive, _: Round, open: usize) -> Result<()> {
+        // The archive has a copy of what the strategy holds.
+        platform::require_memory(self.bytes.saturating_mul(2))?;
         self.strategy.exchange(archive)?;
         if open > 0 {
             archive.vector("open_batch", &mut self.proposals)?;

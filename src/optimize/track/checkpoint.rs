@@ -24,6 +24,10 @@ fn exchange_score(archive: &mut Archive, name: &str, score: &mut Score) -> Resul
 impl Track {
     pub fn exchange(&mut self, archive: &mut Archive) -> Result<()> {
         self.read_best()?;
+        self.open_proposed()?;
+        if self.is_front_behind {
+            self.read_front()?;
+        }
         archive.number_in("rounds", &mut self.rounds, ..u32::MAX)?;
         archive.number_in("evaluations", &mut self.finished, ..1 << 62)?;
         archive.within("best", |archive| self.best.exchange(archive))?;

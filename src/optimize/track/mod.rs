@@ -58,6 +58,8 @@ pub(super) struct Track {
     /// The round whose batch is open, and that batch.
     round: Round,
     points: Vec<f64>,
+    /// The size of a batch that the search has proposed, until there is the memory to open it.
+    proposed: Option<usize>,
     pub results: Results,
     /// Rows of it that were ever handed out by `ask`, and the next to hand out.
     issued: usize,
@@ -67,6 +69,8 @@ pub(super) struct Track {
     best_row: Option<usize>,
     /// With several objectives, the result. Of `best`, only the violation then counts.
     pub frontier: Option<Frontier>,
+    /// Whether a failure has kept the last batch out of it.
+    is_front_behind: bool,
     /// The score to improve on so as not to stall, and the rounds finished when it was reached.
     anchor: (Score, u32),
     /// What a fused search has reported, until its best point has been read too.
@@ -99,12 +103,14 @@ impl Track {
             finished: 0,
             round: Round::default(),
             points: Vec::new(),
+            proposed: None,
             results: Results::new(model, precision),
             issued: 0,
             cursor: 0,
             best: Found::none(model, precision)?,
             best_row: None,
             frontier: (model.objectives() > 1).then(|| Frontier::new(model, keeps_all)),
+            is_front_behind: false,
             anchor: (Score::FAILED, 0),
             trail: Vec::new(),
             migrants: Migrants::default(),
@@ -114,6 +120,7 @@ impl Track {
     pub fn restart(&mut self) {
         self.search.restart();
         self.results.close();
+        (self.proposed, self.is_front_behind) = (None, false);
         self.trail.clear();
         self.migrants = Migrants::default();
         self.frontier.iter_mut().for_each(Frontier::clear);
@@ -136,7 +143,7 @@ impl Track {
 
     /// Why it must stop after `seconds` of the run. Only the clock's reasons depend on where steps end.
     pub fn stop(&self, limits: &Limits, seconds: f64) -> Option<Stop> {
-        if !self.trail.is_empty() {
+        if !self.trail.is_empty() || self.is_front_behind {
             return None;
         }
         let is_between = !self.is_open();
@@ -164,6 +171,9 @@ impl Track {
     /// Goes on until the clock is due or it must stop. The caller's code gets a step for each
     /// generation, so that it can read the best point so far.
     pub fn advance(&mut self, orders: &mut Orders<'_>, clock: &Clock<'_>) -> Result<()> {
+        if self.is_front_behind {
+            return self.update_front(&orders.limits);
+        }
         let is_fused = self.search.fused().is_some();
         if is_fused && !self.are_migrants_next() {
             if self.trail.is_empty() {
@@ -191,23 +201,35 @@ impl Track {
 
     /// Opens a batch unless one is open, and returns how many of its rows the budget covers.
     fn open(&mut self, Orders { limits, moves, .. }: &Orders<'_>) -> Result<usize> {
-        if !self.is_open() {
+        if !self.is_open() && self.proposed.is_none() {
             let left = limits.allowance(self.rounds, self.finished);
             self.round = Round { number: self.rounds, moves: *moves, left };
-            let count = if self.are_migrants_next() {
-                self.migrants.call();
-                self.fetch_migrants()?.len() / self.model.dimensions()
+            if self.are_migrants_next() {
+                self.migrants.call()?;
+                let count = self.fetch_migrants()?.len() / self.model.dimensions();
+                self.open_rows(count)?;
             } else {
-                let count = self.search.propose(self.round)?;
-                self.fetch(count).map(|()| count)?
-            };
-            self.results.open(count)?;
-            (self.issued, self.cursor) = (0, 0);
+                self.proposed = Some(self.search.propose(self.round)?);
+            }
         }
+        self.open_proposed()?;
         let room = limits.evaluations.saturating_sub(self.finished);
         // A run always gets its first population.
         let room = self.population.filter(|_| self.rounds == 0).map_or(room, u64::from);
         Ok(room.min(self.results.count() as u64) as usize)
+    }
+
+    /// Proposing moves a search on, so after a failure this is repeated without it.
+    fn open_proposed(&mut self) -> Result<()> {
+        let Some(count) = self.proposed else { return Ok(()) };
+        self.fetch(count)?;
+        self.open_rows(count)
+    }
+
+    fn open_rows(&mut self, count: usize) -> Result<()> {
+        self.results.open(count)?;
+        (self.proposed, self.issued, self.cursor) = (None, 0, 0);
+        Ok(())
     }
 
     fn fetch(&mut self, count: usize) -> Result<()> {
@@ -220,6 +242,9 @@ impl Track {
 
     /// Takes note of new results, and ends the round if they complete its batch.
     pub fn review(&mut self, orders: &mut Orders<'_>) -> Result<()> {
+        if self.is_front_behind {
+            self.update_front(&orders.limits)?;
+        }
         if let Some(row) = self.results.leader.filter(|&row| self.best_row != Some(row))
             && self.frontier.is_none()
             && (self.best_row.is_some() || self.results.scores[row].beats(self.best.score))
@@ -245,8 +270,15 @@ impl Track {
         self.best_row = None;
         self.rounds += u32::from(is_round);
         self.end_batch(count, self.best.score, orders);
+        self.update_front(&orders.limits)
+    }
+
+    fn update_front(&mut self, limits: &Limits) -> Result<()> {
+        self.is_front_behind = true;
         self.read_front()?;
-        self.watch_front(&orders.limits)
+        self.watch_front(limits)?;
+        self.is_front_behind = false;
+        Ok(())
     }
 
     /// The front and its violation, if a batch is unfinished and its known points are to count.

@@ -21,6 +21,11 @@ pub trait Engine: Send {
     /// Copies from it.
     fn read(&self, array: Array, offset: usize, bytes: &mut [u8]) -> Result<()>;
 
+    /// How many bytes of the host's memory one step may allocate.
+    fn growth(&self) -> u64 {
+        0
+    }
+
     /// Says at which step the next slice starts, with a history that has been written anew.
     fn jump(&mut self, step: u32) -> Result<()>;
 

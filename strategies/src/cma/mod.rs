@@ -73,10 +73,10 @@ impl Cma {
 
     /// The most memory that it may come to need.
     pub fn bytes(space: &Space, options: &CmaOptions) -> u64 {
-        let schedule = Schedule::new(space.dimensions(), options.population, options.restarts);
+        let most =
+            Schedule::most_population(space.dimensions(), options.population, options.restarts);
         // A run is made before the last one is dropped.
-        let runs =
-            Run::bytes(space, schedule.most_population, options.covariance).saturating_mul(2);
+        let runs = Run::bytes(space, most, options.covariance).saturating_mul(2);
         runs.saturating_add(2 * size_of_val(&space.starts[..]) as u64)
     }
 

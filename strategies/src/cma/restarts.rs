@@ -61,6 +61,19 @@ pub struct Schedule {
 
 impl Schedule {
     pub fn new(dimensions: usize, population: Option<usize>, restarts: Restarts) -> Self {
+        Self { place: vec![0.0; dimensions], ..Self::placeless(dimensions, population, restarts) }
+    }
+
+    /// The largest population of any run. This allocates nothing.
+    pub fn most_population(
+        dimensions: usize,
+        population: Option<usize>,
+        restarts: Restarts,
+    ) -> usize {
+        Self::placeless(dimensions, population, restarts).most_population
+    }
+
+    fn placeless(dimensions: usize, population: Option<usize>, restarts: Restarts) -> Self {
         let first_population = population.unwrap_or(Run::default_population(dimensions)).max(2);
         let restarts = match (restarts, population) {
             (Restarts::Auto, Some(_)) => Restarts::Same,
@@ -80,7 +93,7 @@ impl Schedule {
             spent: [0; 2],
             best: Score::FAILED,
             witnesses: 0,
-            place: vec![0.0; dimensions],
+            place: Vec::new(),
             is_scattered: false,
             fruitless: 0,
         }

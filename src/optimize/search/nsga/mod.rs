@@ -370,7 +370,7 @@ impl<T: Float + Coordinate> Search for Nsga<T> {
                 self.write_parents()?;
             }
             if let Some(frame) = &self.stages.frame {
-                let mut numbers = vec![T::zeroed(); frame.bytes() / size_of::<T>()];
+                let mut numbers = platform::zeros::<T>(frame.bytes() / size_of::<T>())?;
                 frame.read(0, &mut numbers)?;
                 exchange_floats(archive, "frame", &mut numbers)?;
                 frame.write(0, &numbers)?;

@@ -14,7 +14,7 @@ use crate::pareto::Objectives;
 use crate::primitives::sort::Order;
 use crate::runtime::{Buffer, Kernel, Placement, Properties, Recorder};
 use crate::workspace::{self, Input, Output};
-use crate::{Device, Result, Workspace};
+use crate::{Device, Result, Workspace, platform};
 
 /// The most groups in a launch. Kernels loop over whatever that leaves.
 const MOST_GROUPS: usize = 16_384;
@@ -102,8 +102,8 @@ impl Stages {
         if breed.survival == Survival::Niches {
             let length = Niches { objectives: objectives as u32, sub_group: Team::SOLO }
                 .frame_length() as usize;
-            let all: Vec<_> =
-                directions::directions(objectives, population)?.into_iter().map(T::of).collect();
+            let all = directions::directions(objectives, population)?;
+            let all = platform::collected(all.into_iter().map(T::of))?;
             (frame, lines) = (
                 Some(device.buffer(length * size_of::<T>(), Placement::Device)?),
                 Some(device.upload(&all)?),

@@ -12,9 +12,9 @@ use super::bits;
 use super::inbox::Inbox;
 use super::runner::{Program, Runner, Subjects};
 use super::view::View;
-use crate::Result;
 use crate::snn::plan::Wires;
 use crate::snn::wiring::Adjacency;
+use crate::{Result, platform};
 
 /// Entries in a cache line, and how many lines of a row are asked for ahead of its turn.
 const LINE: usize = 16;
@@ -81,7 +81,12 @@ fn plain_amounts<T: Float>(pathway: &Pathway) -> Option<Vec<Plain<T>>> {
 
 impl<T: Float> Carrier<T> {
     /// `own` has the share's neurons of each population, unless it has them all.
-    pub fn new(pathway: &Pathway, program: &Program, own: Option<&[Range<u32>]>) -> Result<Self> {
+    pub fn new(
+        pathway: &Pathway,
+        program: &Program,
+        wires: &Wires,
+        own: Option<&[Range<u32>]>,
+    ) -> Result<Self> {
         let work = match plain_amounts(pathway) {
             Some(amounts) => Work::Add(amounts),
             None => Work::Run(
@@ -89,7 +94,7 @@ impl<T: Float> Carrier<T> {
                 Box::new([[0; Map::BLOCK]; 3]),
             ),
         };
-        let (all, (fired, runs, flights)) = (pathway.neurons.clone(), Default::default());
+        let all = pathway.neurons.clone();
         let (neurons, reach) = match (own, pathway.side) {
             (None, _) => (all, None),
             (Some(own), Side::Pre) if own[pathway.other].is_empty() => (0..0, None),
@@ -99,7 +104,19 @@ impl<T: Float> Carrier<T> {
                 (all.start.max(own.start)..all.end.min(own.end), None)
             }
         };
+        // Room for all to fire at once, since a step cannot fail.
+        let (fired, runs) =
+            (platform::room_for(neurons.len())?, platform::room_for(neurons.len())?);
+        let ring =
+            wires.delays.last().map_or(0, |&longest| (longest as usize + 1).next_power_of_two());
+        let flights = platform::filled(ring, Vec::new)?;
         Ok(Self { neurons, reach, fired, runs, flights, work })
+    }
+
+    /// How many bytes the spikes of one step may add to those in flight, in lists that double.
+    pub fn growth(&self) -> u64 {
+        let rows = if self.flights.is_empty() { 0 } else { self.neurons.len() as u64 };
+        2 * rows * (size_of::<(Run, u32)>() + size_of::<Run>()) as u64
     }
 
     /// Readies it for a slice of a copy. Unless it `follows` the last, it finds what is in flight.
@@ -108,7 +125,6 @@ impl<T: Float> Carrier<T> {
             runner.start(view);
         }
         let Some(&longest) = wires.delays.last().filter(|_| !follows) else { return };
-        self.flights.resize_with((longest as usize + 1).next_power_of_two(), Vec::new);
         self.flights.iter_mut().for_each(Vec::clear);
         for age in 1..=longest.min(view.step) {
             self.find(baseline(), view, pathway, &wires.adjacency, age);

@@ -112,8 +112,13 @@ impl<T: Float> Native<T> {
         let (is_split, programs) =
             (parts > 1 && can_split(layout), Programs::new::<T>(layout, cores.level()));
         let share = |part| {
-            Share::new(layout, &programs, if is_split { [part, parts] } else { [0, 1] })
-                .map(Mutex::new)
+            Share::new(
+                layout,
+                &programs,
+                &plan.wires,
+                if is_split { [part, parts] } else { [0, 1] },
+            )
+            .map(Mutex::new)
         };
         Ok(Self {
             reals: Aligned::zeros(layout.lengths[Array::Reals as usize] as usize)?,
@@ -165,6 +170,10 @@ impl<T: Float> Engine for Native<T> {
         };
         bytes.copy_from_slice(&all[offset..][..bytes.len()]);
         Ok(())
+    }
+
+    fn growth(&self) -> u64 {
+        self.shares.iter().map(|share| lock(share).growth()).sum()
     }
 
     fn jump(&mut self, _: u32) -> Result<()> {

@@ -16,7 +16,8 @@ use super::carrier::Carrier;
 use super::inbox::Inbox;
 use super::runner::{Program, Runner, Subjects};
 use super::view::View;
-use crate::Result;
+use crate::snn::plan::Wires;
+use crate::{Result, platform};
 
 /// Shares meet at multiples of this many neurons, whose spikes fill a cache line.
 const GRAIN: u64 = 512;
@@ -68,7 +69,12 @@ pub struct Share<T> {
 }
 
 impl<T: Float> Share<T> {
-    pub fn new(layout: &Layout, programs: &Programs, [part, parts]: [usize; 2]) -> Result<Self> {
+    pub fn new(
+        layout: &Layout,
+        programs: &Programs,
+        wires: &[Wires],
+        [part, parts]: [usize; 2],
+    ) -> Result<Self> {
         let own = |(number, population): (usize, &Population)| {
             // Small populations go to different shares.
             let (size, part) = (u64::from(population.size), ((part + number) % parts) as u64);
@@ -93,22 +99,23 @@ impl<T: Float> Share<T> {
                     Runner::new(update, &model.update, pitch)?,
                     Runner::new(reset, &model.reset, pitch)?,
                 );
-                groups.push(Group {
-                    population: number,
-                    neurons,
-                    update,
-                    reset,
-                    fired: Vec::new(),
-                });
+                let fired = platform::room_for(neurons.len())?;
+                groups.push(Group { population: number, neurons, update, reset, fired });
             }
         }
         inboxes.sort_by_key(|inbox| inbox.0);
-        let carriers = layout.pathways.iter().zip(&programs.pathways);
-        let carriers = carriers
-            .map(|(pathway, program)| Carrier::new(pathway, program, (parts > 1).then_some(&own)));
+        let carriers = layout.pathways.iter().zip(&programs.pathways).zip(wires);
+        let carriers = carriers.map(|((pathway, program), wires)| {
+            Carrier::new(pathway, program, wires, (parts > 1).then_some(&own))
+        });
         let (carriers, inboxes) =
             (carriers.collect::<Result<_>>()?, inboxes.into_iter().map(|inbox| inbox.1).collect());
         Ok(Self { groups, carriers, inboxes, next: None, fault: 0 })
+    }
+
+    /// How many bytes one step may allocate.
+    pub fn growth(&self) -> u64 {
+        self.carriers.iter().map(Carrier::growth).sum()
     }
 
     /// Forgets the spikes in flight, so that the next slice finds them in the history.

@@ -15,7 +15,7 @@ use super::{
     DELAY, Field, GLOBAL, Id, Model, Part, Role, Statements, Symbol, Table, Values, builtin,
 };
 use crate::error::suggestion;
-use crate::{Error, Result};
+use crate::{Error, Result, platform};
 
 type Meaning<T> = std::result::Result<T, String>;
 
@@ -52,6 +52,7 @@ pub struct Derivative {
 
 /// The value of a formula over a block's values. Its `i` and `N` are those of the part.
 pub fn formula(model: &Model, part: &Part, terms: &mut Terms<Symbol>, text: &str) -> Result<Term> {
+    platform::require_memory_to_compile([text])?;
     let own = &model.blocks[part.block];
     let ends = own.projection().map(|projection| projection.ends.each_ref().map(|end| end.block));
     let fields = own.fields.iter().map(|field| Field::new(&field.name, field.role)).collect();
@@ -128,6 +129,7 @@ impl<'a> Reader<'a> {
         terms: &mut Terms<Symbol>,
         text: &str,
     ) -> Result<(Vec<Derivative>, Vec<Symbol>)> {
+        platform::require_memory_to_compile([text])?;
         self.noises = Some(HashMap::new());
         let derivatives = self.read_lines(terms, text).map_err(within("`equations`"))?;
         let noises = self.noises.take().unwrap_or_default();
@@ -232,6 +234,7 @@ impl<'a> Reader<'a> {
         what: &str,
         text: &str,
     ) -> Result<Term> {
+        platform::require_memory_to_compile([text])?;
         scalar::value(terms, self, text, 0..text.len()).map_err(within(what))
     }
 
@@ -243,6 +246,7 @@ impl<'a> Reader<'a> {
         text: &str,
         first: &[(Id, Term)],
     ) -> Result<Statements> {
+        platform::require_memory_to_compile([text])?;
         self.assigned = first.iter().map(|&(id, value)| (id.field, value)).collect();
         scalar::statements(terms, self, text).map_err(within(what))?;
         if let Some((name, _)) = std::mem::take(&mut self.temporaries).iter().find(|it| !it.1.1) {
