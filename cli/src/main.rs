@@ -1,5 +1,6 @@
 //! The `zekit` command.
 
+mod allocator;
 mod bar;
 mod catalog;
 mod checkpoint;

@@ -22,14 +22,13 @@ pub fn cancelling_on_signals<T>(
     let installed = flag::register_conditional_shutdown(SIGINT, status, is_insistent.clone())
         .and_then(|_| flag::register_usize(SIGINT, caught.clone(), SIGINT as usize))
         .and_then(|_| flag::register_usize(SIGTERM, caught.clone(), SIGTERM as usize));
-    if let Err(error) = installed {
-        say("warning", format_args!("Ctrl-C will not keep the results: {error}"));
-    }
+    let warn = |error| say("warning", format_args!("Ctrl-C will not keep the results: {error}"));
+    installed.map(drop).unwrap_or_else(warn);
     let signal = || Some(caught.load(Relaxed) as u8).filter(|&signal| signal != 0);
     let is_insistent = &is_insistent;
     let result = std::thread::scope(|scope| {
         let (_working, finished) = mpsc::channel::<()>();
-        scope.spawn(move || {
+        let watcher = std::thread::Builder::new().spawn_scoped(scope, move || {
             while finished.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
                 if signal().is_some() {
                     cancel();
@@ -37,6 +36,13 @@ pub fn cancelling_on_signals<T>(
                 }
             }
         });
+        if let Err(error) = watcher {
+            // Nothing would hear of a signal, so it must end the process.
+            for signal in [SIGINT, SIGTERM] {
+                _ = flag::register_conditional_default(signal, Arc::new(true.into()));
+            }
+            warn(error);
+        }
         work()
     });
     (result, signal())

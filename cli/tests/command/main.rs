@@ -3,6 +3,8 @@
 mod checkpoints;
 mod fits;
 mod fronts;
+#[cfg(target_os = "linux")]
+mod memory;
 mod networks;
 mod plots;
 mod problems;
