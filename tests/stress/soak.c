@@ -164,9 +164,11 @@ static void measure(long held[MEASURES]) {
 int main(int argc, char **argv) {
     const double seconds = argc > 1 ? atof(argv[1]) : 3;
     const int rounds = (int)fmax(FEWEST_ROUNDS, seconds / ROUND_SECONDS);
-    long held[MEASURES], early[MEASURES] = {0};
-    /* What the allocator keeps of freed memory takes minutes to settle. This makes it keep little.
-     */
+    struct {
+        unsigned long jobs;
+        long held[MEASURES];
+    } *const after = zeros((size_t)rounds + 1, sizeof *after);
+    /* What the allocator keeps of freed memory takes minutes to settle, so it keeps little. */
     if (seconds < FEWEST_ROUNDS * ROUND_SECONDS) mallopt(M_MMAP_THRESHOLD, 128 << 10);
     selector = argc > 2 ? argv[2] : NULL;
     shared_device = open_device();
@@ -181,23 +183,26 @@ int main(int argc, char **argv) {
         round_end = start + seconds * round / rounds;
         for (int i = 0; i < THREADS; i++) CHECK(!pthread_create(&threads[i], NULL, work, NULL));
         for (int i = 0; i < THREADS; i++) CHECK(!pthread_join(threads[i], NULL));
-        measure(held);
+        after[round].jobs = jobs_begun;
+        measure(after[round].held);
         printf("\n%8.1f %10lu", now() - start, (unsigned long)jobs_begun);
-        for (int i = 0; i < MEASURES; i++) {
-            printf(" %12ld", held[i]);
-            if (3 * round <= rounds && held[i] > early[i]) early[i] = held[i];
-        }
+        for (int i = 0; i < MEASURES; i++) printf(" %12ld", after[round].held[i]);
         fflush(stdout);
     }
     puts("");
 
     int grew = 0;
     for (int i = 0; i < MEASURES; i++) {
-        if (held[i] <= early[i] + SLACK[i]) continue;
-        fprintf(stderr, "%s grew from %ld in the first third to %ld\n", NAMES[i], early[i],
-                held[i]);
+        /* The first third is one of the work, since a busy machine may give little time at first.
+         */
+        long early = after[1].held[i], last = after[rounds].held[i];
+        for (int round = 2; 3 * after[round].jobs <= jobs_begun; round++)
+            if (after[round].held[i] > early) early = after[round].held[i];
+        if (last <= early + SLACK[i]) continue;
+        fprintf(stderr, "%s grew from %ld in the first third to %ld\n", NAMES[i], early, last);
         grew = 1;
     }
     OK(zekit_device_free(shared_device));
+    free(after);
     return grew;
 }
