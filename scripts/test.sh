@@ -26,7 +26,7 @@ prefix=$scratch/prefix libraries=$CARGO_TARGET_DIR/libraries dist=$scratch/dist
 dev_lane=(clippy rust large data intel-headers simd cuda kernels catalog inspect level-zero opencl
   webgpu intel)
 release_lane=(rustfmt python shell c-format coefficients header declarations abi demo symbols c c-static
-  c-locale other-systems aarch64 c-drivers dotnet cpp java python-package mpi web docs one-release)
+  c-locale stress other-systems aarch64 c-drivers dotnet cpp java python-package mpi web docs one-release)
 
 # shellcheck source=scripts/test/needs.sh
 source scripts/test/needs.sh
@@ -304,6 +304,18 @@ suite_c_locale() {
   run_c shared tests/c/locale.c
 }
 
+# Without sanitizers, which need more memory than these allow, and replace the allocator.
+suite_stress() {
+  local name
+  installed
+  for name in soak memory crashes; do
+    echo "tests/stress/$name.c"
+    cc -std=c11 -pedantic -O2 -Wall -Wextra -Werror "tests/stress/$name.c" \
+      -I"$prefix/include" -L"$prefix/lib" -lzekit -pthread -lm -o "$own/$name"
+    LD_LIBRARY_PATH=$prefix/lib "$own/$name"
+  done
+}
+
 suite_c_drivers() {
   local program bin=$CARGO_TARGET_DIR/c
   tools conda
@@ -318,6 +330,8 @@ suite_c_drivers() {
     echo "$program"
     scripts/with-stand-in.sh pvc "$program" >/dev/null
   done
+  much_memory
+  scripts/with-stand-in.sh dg1 "$bin/stress-full_device" population pso neurons in_degree
   ZEKIT_STAND_IN_FAULT=device-lost:AppendLaunchKernel:1 scripts/with-stand-in.sh pvc "$bin/test-runtime_faults" lost
   ZEKIT_STAND_IN_FAULT=hang:AppendLaunchKernel:1 scripts/with-stand-in.sh pvc "$bin/test-runtime_faults" timed-out
 }
