@@ -256,6 +256,7 @@ fn compile(fit: &Fit, free: usize) -> Result<Equation> {
     let symbol = |it: &Parameter| Symbol { name: it.name.clone(), length: it.lower.len() as u32 };
     let symbols: Vec<_> = fit.parameters.iter().map(symbol).collect();
     let columns: Vec<_> = fit.columns.iter().map(|column| &*column.0).collect();
+    platform::require_memory_to_compile([&*fit.model])?;
     Equation::compile(&fit.model, &symbols, &columns, free)
         .map_err(|error| Error::Formula(error.to_string()))
 }

@@ -344,7 +344,9 @@ impl Problem {
     fn compile<'a>(&self, texts: impl Iterator<Item = &'a Text>) -> Result<Formula> {
         let part =
             |text: &'a Text| Part { text: &text.text, role: text.role, symbols: text.symbols };
-        Formula::compile_all(&texts.map(part).collect::<Vec<_>>(), &self.symbols)
+        let parts: Vec<_> = texts.map(part).collect();
+        platform::require_memory_to_compile(parts.iter().map(|part| part.text))?;
+        Formula::compile_all(&parts, &self.symbols)
             .map_err(|error| Error::Formula(error.to_string()))
     }
 
