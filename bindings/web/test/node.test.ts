@@ -40,12 +40,35 @@ test("without WebGPU, it says why", async () => {
   await refused(Device.open("webgpu"), "no-device", /has no WebGPU/);
 });
 
-test("a script that only uses the library waits for its calls, and then ends", () => {
-  const script = `import { Device, reduce } from "zekit";
+/** Sums in a process of its own, after `setup`. */
+function sumAlone(setup = "") {
+  const script = `import { Device, load, reduce } from "zekit";
+    ${setup}
     console.log(await reduce(await Device.open(), "sum", Int32Array.of(1, 2)));`;
   const options = ["--input-type=module", "--eval", script];
   const { stdout, stderr, status } = spawnSync(process.execPath, options, { encoding: "utf8" });
-  assert.deepEqual([stdout, stderr, status], ["3\n", "", 0]);
+  assert.deepEqual([stdout, status], ["3\n", 0], stderr);
+  return stderr;
+}
+
+test("a script that only uses the library waits for its calls, and then ends", () => {
+  assert.equal(sumAlone(), "");
+});
+
+test("the worker's URL may be a string", () => {
+  assert.equal(sumAlone(`await load(undefined, import.meta.resolve("zekit/worker.js"));`), "");
+});
+
+test("a script that is not the worker's gives a warning", () => {
+  const setup = `await load(undefined, new URL(import.meta.resolve("zekit")));`;
+  assert.match(sumAlone(setup), /cannot start its worker/);
+});
+
+test("an error's stack names the caller", async () => {
+  async function openNonsense(): Promise<void> {
+    await Device.open("cpu:99");
+  }
+  await assert.rejects(openNonsense, { name: "ZekitError", stack: /openNonsense/ });
 });
 
 test("the log goes to the console", async (context) => {

@@ -19,12 +19,13 @@ export type Remote<T> = {
     : never;
 };
 
-export type Message =
-  | { id: number; name: string; args: unknown[] }
-  | { id: number; result: unknown }
-  | { id: number; message: string; code: ErrorCode | undefined };
+type Answer = { result: unknown } | { message: string; code: ErrorCode | undefined };
+export type Message = { id: number } & ({ name: string; args: unknown[] } | Answer);
 
-export function listen<T>(port: Port, type: "message" | "error", take: (value: T) => void): void {
+/** Only Node tells of an exit. */
+type News = "message" | "error" | "exit";
+
+export function listen<T>(port: Port, type: News, take: (value: T) => void): void {
   if (port.on) port.on(type, take);
   else port.addEventListener?.(type, (event) => take((event as MessageEvent).data ?? event));
 }
@@ -38,7 +39,7 @@ export class Channel<Other> {
   #port: Port;
   #own: object = {};
   #onBusy: ((isBusy: boolean) => void) | undefined;
-  #waiting = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
+  #waiting = new Map<number, { resolve(answer: Answer): void; reject(error: Error): void }>();
   #count = 0;
   #failure: Error | undefined;
 
@@ -61,9 +62,7 @@ export class Channel<Other> {
     const caller = this.#waiting.get(message.id);
     this.#waiting.delete(message.id);
     this.#onBusy?.(this.#waiting.size > 0);
-    if ("result" in message) caller?.resolve(message.result);
-    else if (message.code) caller?.reject(new ZekitError(message.code, message.message));
-    else caller?.reject(new Error(message.message));
+    caller?.resolve(message);
   }
 
   /** Fails every call, now and later. */
@@ -72,14 +71,17 @@ export class Channel<Other> {
     for (const caller of this.#waiting.values()) caller.reject(error);
   }
 
-  #call(name: string, args: unknown[]): Promise<unknown> {
-    return new Promise((resolve, reject) => {
+  async #call(name: string, args: unknown[]): Promise<unknown> {
+    const answer = await new Promise<Answer>((resolve, reject) => {
       if (this.#failure) throw this.#failure;
       const id = this.#count++;
       this.#send({ id, name, args });
       this.#waiting.set(id, { resolve, reject });
       this.#onBusy?.(true);
     });
+    if ("result" in answer) return answer.result;
+    // Made here, its stack names those who await it.
+    throw answer.code ? new ZekitError(answer.code, answer.message) : new Error(answer.message);
   }
 
   async #answer(

@@ -10,6 +10,7 @@ export async function spawn(script?: string | URL): Promise<Port | undefined> {
       const worker = start();
       listen(worker, "message", () => resolve(worker));
       listen(worker, "error", reject);
+      listen(worker, "exit", reject);
     });
     const worker = await started.catch(() => undefined);
     if (worker) return worker;
@@ -19,8 +20,10 @@ export async function spawn(script?: string | URL): Promise<Port | undefined> {
 function* ways(given?: string | URL): Generator<() => Port> {
   const script = () => given ?? new URL("../worker/main.js", import.meta.url);
   const threads = nodeModule("worker_threads");
+  // Node takes a string for a path, but `import.meta.resolve` gives a URL as one.
+  const file = () => (String(given).startsWith("file:") ? new URL(script()) : script());
   // Some of the process's options, such as --input-type, would stop a worker.
-  if (threads) yield () => new threads.Worker(script(), { execArgv: [] });
+  if (threads) yield () => new threads.Worker(file(), { execArgv: [] });
   // Bundlers look for this very expression.
   if (!given)
     yield () => new Worker(new URL("../worker/main.js", import.meta.url), { type: "module" });
