@@ -559,7 +559,7 @@ static const Kind KINDS[] = {
     KIND(pareto, "3", 200, 40000),
     KIND(pareto, "4", 50, 10000),
     KIND(distances, "", 200, 40000),
-    KIND(bodies, "", 100, 9000),
+    KIND(bodies, "", 100, 11000),
     KIND(buffers, "device", 20000, 100000),
     KIND(buffers, "host", 100, 100000),
     KIND(recordings, "shared", 20, 6000),
