@@ -92,6 +92,7 @@ impl Canceller {
     }
 
     fn is_set(&self) -> bool {
+        platform::share_thread();
         self.0.load(Relaxed)
     }
 

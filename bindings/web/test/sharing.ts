@@ -1,6 +1,6 @@
 // What only one kind of device has.
 
-import { Device, DeviceArray, hypervolume, Kernel, sort } from "zekit";
+import { Device, DeviceArray, Fit, hypervolume, Kernel, sort } from "zekit";
 import { type Checks, equal, holds, refused, same, uniform } from "./expect.js";
 
 /** It has WebGPU's default limits. */
@@ -70,5 +70,17 @@ export const onCpu: Checks = {
     };
     const reason = await hypervolume(device, uniform(1000 * objectives, 1), how).catch((it) => it);
     same(reason.name, "TimeoutError");
+  },
+
+  async "a signal ends a batch of fits within one set"(device) {
+    const rows = 20_000;
+    const run = Fit.run(device, {
+      model: "y = sin(b*x + c)",
+      parameters: { b: { lower: 0, upper: 500 }, c: { lower: -4, upper: 4 } },
+      data: { x: uniform(rows, 1), y: [2, 3].map((seed) => uniform(rows, seed)) },
+      options: { attempts: 10_000 },
+      signal: AbortSignal.timeout(1000),
+    });
+    same((await run.catch((reason) => reason)).name, "TimeoutError");
   },
 };
