@@ -257,16 +257,9 @@ impl<'a> Design<'a> {
     /// no driver.
     pub fn start(self, binding: Binding) -> Result<Run> {
         // A GPU that turns out to be full or broken is no reason to fail a run that named none.
-        let on_gpu = |device: Device| {
-            // Otherwise the result would depend on the machine.
-            device
-                .is_reproducible()
-                .ok()?
-                .then(|| Run::new(self, Binding { device, ..binding.clone() }).ok())?
-        };
-        let mut gpus =
-            if self.is_automatic() { self.faster_gpus(&binding) } else { Offers::default() };
-        gpus.find_map(on_gpu).map_or_else(|| Run::new(self, binding.clone()), Ok)
+        let on_gpu = |device| Run::new(self, Binding { device, ..binding.clone() }).ok();
+        let gpus = if self.is_automatic() { self.faster_gpus(&binding) } else { Offers::default() };
+        gpus.reproducible().find_map(on_gpu).map_or_else(|| Run::new(self, binding.clone()), Ok)
     }
 
     /// Whether zekit chooses the device.

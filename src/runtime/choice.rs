@@ -106,6 +106,11 @@ pub struct Offers {
 }
 
 impl Offers {
+    /// Those that give the CPU's bits, so that a result does not depend on the machine.
+    pub fn reproducible(self) -> impl Iterator<Item = Device> {
+        self.filter(|gpu| gpu.is_reproducible().unwrap_or(false))
+    }
+
     fn new(
         kernels: u64,
         host_seconds: f64,

@@ -50,6 +50,5 @@ pub fn faster_gpus(
         )
     };
     let kernels = (layout.lengths, cost.operations.to_bits());
-    let faster = runtime::faster_gpus(kernels, host_seconds, cost.f64, seconds);
-    faster.filter(|device| device.is_reproducible().unwrap_or(false))
+    runtime::faster_gpus(kernels, host_seconds, cost.f64, seconds).reproducible()
 }

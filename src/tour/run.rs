@@ -109,7 +109,8 @@ impl Run {
         }
         // A GPU that turns out to be full or broken is no reason to fail a run that named none.
         let host = Device::host()?;
-        let on_gpu = gpus_faster_than(&host, cities, settings).find_map(|gpu| on(gpu).ok());
+        let on_gpu =
+            gpus_faster_than(&host, cities, settings).reproducible().find_map(|gpu| on(gpu).ok());
         on_gpu.map_or_else(|| on(host), Ok)
     }
 

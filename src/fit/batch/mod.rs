@@ -211,7 +211,7 @@ fn faster_gpu(job: &Job, precision: Precision) -> Option<Resident> {
     let copied = job.cells.iter().map(|column| size_of_val(&*column.values)).sum();
     let on_gpu = |gpu: &_| Some(cost.staged_seconds(gpu, copied));
     let kernels = (&job.text, &job.model.places, job.model.loss as u8);
-    runtime::faster_gpus(kernels, seconds, cost.f64, on_gpu).find_map(|gpu| {
+    runtime::faster_gpus(kernels, seconds, cost.f64, on_gpu).reproducible().find_map(|gpu| {
         let (resident, name) = (Resident::new(job, &gpu, precision, true), &gpu.info().selector);
         resident.inspect_err(|error| log::info!("passing over {name}: {error}")).ok()
     })
