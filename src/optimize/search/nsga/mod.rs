@@ -72,7 +72,7 @@ impl Breed {
         let (size, objectives) = (f64::from(job.population), job.model.objectives() as f64);
         let pairs =
             if objectives > 3.0 || self.survival == Survival::Niches { size * size } else { 0.0 };
-        let each = if self.survival == Survival::Niches { 1.5e-6 } else { 6e-7 };
+        let each = if self.survival == Survival::Niches { 1.5e-6 } else { 9e-7 };
         size * (f64::from(job.shape.dimensions) * 1e-8 + each)
             + pairs * objectives * 1e-10 / cores.threads() as f64
     }
