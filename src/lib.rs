@@ -26,6 +26,7 @@ pub mod workspace;
 
 pub use error::{Error, Result};
 pub use options::{OptionInfo, OptionKind};
+pub use platform::require_memory;
 pub use precision::Precision;
 pub use runtime::Device;
 pub use workspace::Workspace;

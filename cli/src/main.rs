@@ -1,12 +1,12 @@
 //! The `zekit` command.
 
-mod allocator;
 mod bar;
 mod catalog;
 mod checkpoint;
 mod compile;
 mod devices;
 mod fit;
+mod memory;
 mod minimize;
 mod options;
 mod output;

@@ -9,7 +9,7 @@ use zekit::{Device, Error, Result, Workspace};
 use crate::options::DeviceChoice;
 use crate::plot::{Plot, PlotFile};
 use crate::table::{Dialect, Table};
-use crate::{Report, SUCCESS, json_number};
+use crate::{Report, SUCCESS, json_number, memory};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -48,6 +48,7 @@ pub fn run(arguments: &Arguments) -> Result<Report> {
     let (names, objectives, points) = read(arguments)?;
     let workspace = Workspace::new(arguments.device.open()?.as_ref());
     let count = points.len() / names.len();
+    memory::require(count, 3 * memory::REPORTED)?;
     let (mut ranks, mut crowding, mut contributions) =
         (vec![0; count], vec![0.0; count], Vec::new());
     workspace.pareto_ranks(&points[..], objectives, &mut ranks[..])?;

@@ -137,27 +137,9 @@ fn leave_spare<T>(count: usize) -> Result<()> {
 }
 
 /// Asks the system itself, since `malloc` would tune itself to such requests, and keep the memory.
-#[cfg(unix)]
+#[cfg(any(unix, windows))]
 fn is_granted(bytes: usize) -> bool {
-    use libc::{MAP_ANONYMOUS, MAP_FAILED, MAP_PRIVATE, PROT_READ, PROT_WRITE};
-    let (access, kind) = (PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS);
-    // SAFETY: the mapping is new, and nothing else learns of it before it is removed.
-    unsafe {
-        let start = libc::mmap(std::ptr::null_mut(), bytes, access, kind, -1, 0);
-        start != MAP_FAILED && libc::munmap(start, bytes) == 0
-    }
-}
-
-/// Passes the program's allocator by, which may treat a refusal as the end.
-#[cfg(windows)]
-fn is_granted(bytes: usize) -> bool {
-    use std::alloc::{GlobalAlloc, Layout, System};
-    let Ok(layout) = Layout::array::<u8>(bytes) else { return false };
-    // SAFETY: the size includes the spare part, so is not zero, and the block is freed as it was made.
-    unsafe {
-        let start = std::ptr::NonNull::new(std::hint::black_box(System.alloc(layout)));
-        start.map(|start| System.dealloc(start.as_ptr(), layout)).is_some()
-    }
+    memmap2::MmapMut::map_anon(bytes).is_ok()
 }
 
 #[cfg(not(any(unix, windows)))]

@@ -11,7 +11,7 @@ use zekit::{Error, Result};
 use crate::options::{DeviceChoice, Options};
 use crate::plot::{Curve, PlotFile};
 use crate::table::{Binding, Dialect};
-use crate::{FAILED, Report, SUCCESS, UNFINISHED, say};
+use crate::{FAILED, Report, SUCCESS, UNFINISHED, memory, say};
 use parameters::Parameters;
 
 const DEVICE_HELP: &str =
@@ -73,6 +73,7 @@ pub fn run(arguments: &Arguments) -> Result<Report> {
     fit.run().map_err(|error| parameters::explain(binding.explain(error)))?;
 
     let solution = fit.solution()?;
+    memory::require(solution.report().rows, memory::REPORTED)?;
     let mut residuals = vec![0.0; solution.report().rows];
     solution.residuals(&mut residuals)?;
     let (text, json) = report::describe(solution, &heads, &residuals, &binding);

@@ -7,10 +7,11 @@ use zekit::optimize::{Front, Optimizer};
 use super::report::Account;
 use super::{Arguments, Finding};
 use crate::plot::Plot;
-use crate::{json_number, say};
+use crate::{json_number, memory, say};
 
 pub fn describe(arguments: &Arguments, optimizer: &Optimizer, account: Account) -> Result<Finding> {
     let (Front { x, values, violation }, problem) = (optimizer.front()?, optimizer.problem());
+    memory::require(x.len() + values.len(), memory::REPORTED)?;
     let points = || x.chunks(problem.dimensions()).zip(values.chunks(problem.objectives()));
     let mut headings = Vec::new();
     for (name, value) in arguments.variables.of_point(&x) {

@@ -6,6 +6,7 @@ use zekit::optimize::{Milestone, Optimizer, Progress, Stop};
 
 use super::{Arguments, Finding, convergence};
 use crate::json_number;
+use crate::memory;
 use crate::table::Binding;
 
 /// How a search went, whatever it found.
@@ -54,6 +55,7 @@ impl Account {
 
 pub fn describe(arguments: &Arguments, optimizer: &Optimizer, account: Account) -> Result<Finding> {
     let best = optimizer.best()?;
+    memory::require(best.x.len(), memory::REPORTED)?;
     let what = match (best.is_feasible(), optimizer.problem().maximizes(0)) {
         (true, false) => "minimum",
         (true, true) => "maximum",

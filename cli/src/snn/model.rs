@@ -9,6 +9,8 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 use zekit::{Error, Result};
 
+use crate::memory;
+
 const MAX_BYTES: u64 = 1 << 26;
 
 /// A key, which knows its place in the file.
@@ -107,6 +109,8 @@ impl Source {
         if read.map_err(|error| refusal(error.to_string()))? as u64 > MAX_BYTES {
             return Err(refusal(format!("a model may have at most {MAX_BYTES} bytes")));
         }
+        // Parsed TOML is many times as large as its text.
+        memory::require(bytes.len(), 64)?;
         Ok(Self { path: path.to_owned(), text: encoding_rs::UTF_8.decode(&bytes).0.into_owned() })
     }
 

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use zekit::snn::{Network, RecordKind};
 use zekit::{Error, Result};
 
+use crate::memory;
 use crate::output::cannot_write;
 use crate::plot::Raster;
 
@@ -172,6 +173,8 @@ impl<'a> Record<'a> {
 /// The values at a path, copy by copy, and their shape.
 pub fn read(network: &Network, path: &str) -> Result<(Vec<f64>, [usize; 2])> {
     let shape = network.shape(path)?;
+    // An export may add each synapse's ends.
+    memory::require(shape[0] * shape[1], 16)?;
     let mut values = vec![0.0; shape[0] * shape[1]];
     network.get(path, &mut values).map(|()| (values, shape))
 }

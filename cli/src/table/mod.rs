@@ -24,7 +24,7 @@ use layout::Layout;
 use number::Decimal;
 use rows::{Delimiter, Row, Rows};
 
-use crate::say;
+use crate::{memory, say};
 
 const MAX_BYTES: u64 = 1 << 30;
 const MAX_COLUMNS: usize = 1 << 16;
@@ -80,16 +80,22 @@ impl Dialect {
         let refusal = |why: &dyn Display| Error::InvalidArgument(format!("{source}: {why}"));
         let mut bytes = Vec::new();
         let mut fill = |from: &mut dyn Read| from.take(MAX_BYTES + 1).read_to_end(&mut bytes);
-        let length = match is_piped {
-            true => fill(&mut io::stdin()).map(|length| length as u64),
-            false => File::open(path).and_then(|mut file| match file.metadata()?.len() {
-                0..=MAX_BYTES => fill(&mut file).map(|length| length as u64),
-                length => Ok(length),
-            }),
+        let length = match (!is_piped).then(|| File::open(path)).transpose() {
+            Ok(None) => fill(&mut io::stdin()).map(|length| length as u64),
+            Ok(Some(mut file)) => match file.metadata().map(|it| it.len()) {
+                Ok(length @ 0..=MAX_BYTES) => {
+                    memory::require(length as usize, 1)?;
+                    fill(&mut file).map(|length| length as u64)
+                }
+                length => length,
+            },
+            Err(error) => Err(error),
         };
         if length.map_err(|error| refusal(&error))? > MAX_BYTES {
             return Err(refusal(&format_args!("a table may have at most {MAX_BYTES} bytes")));
         }
+        // The text, in which a byte can become three, and a copy without its padding.
+        memory::require(bytes.len(), if bytes.is_ascii() { 2 } else { 6 })?;
         Ok((source, self.encoding.decode(&bytes).0.into_owned()))
     }
 }
@@ -180,6 +186,11 @@ impl Table {
         stand_in: impl Fn(usize, usize, &str) -> Option<f64>,
     ) -> Result<Vec<Vec<f64>>> {
         let Layout { delimiter, start, ref units, .. } = self.layout;
+        // Columns double as they grow, and their users make a copy.
+        memory::require(
+            self.text.split(['\n', '\r']).filter(|it| !it.is_empty()).count(),
+            24 * wanted.len() as u64,
+        )?;
         let mut columns = Vec::from_iter(wanted.iter().map(|_| Column::new(self.decimal)));
         let (mut rows, mut row) = (Rows::new(&self.text, delimiter, start), Row::default());
         let (mut count, mut comments, mut scratch) = (0_usize, 0, String::new());

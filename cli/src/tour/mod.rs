@@ -16,7 +16,7 @@ use crate::options::{self, DeviceChoice, Options};
 use crate::plot::{Map, PlotFile};
 use crate::signals::cancelling_on_signals;
 use crate::table::Dialect;
-use crate::{FAILED, Report, SIGNALLED, SUCCESS, say};
+use crate::{FAILED, Report, SIGNALLED, SUCCESS, memory, say};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -74,6 +74,8 @@ fn read(arguments: &Arguments) -> Result<Instance> {
     if !tsplib::is_tsplib(&text) {
         return table::read((source, text), arguments);
     }
+    // Each number as it is read, and in both halves of a matrix.
+    memory::require(text.split_ascii_whitespace().count(), 32)?;
     let is_for_tables =
         arguments.matrix || arguments.metric.is_some() || !arguments.columns.is_empty();
     let instance = match is_for_tables {
