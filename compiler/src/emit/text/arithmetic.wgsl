@@ -32,7 +32,8 @@ fn with_exponent(x: f32, exponent: u32) -> f32 {
 fn quotient(a: f32, b: f32, zero: u32) -> f32 {
   let top = select(a, with_exponent(a, 127u), is_normal(a));
   let bottom = select(b, with_exponent(b, 127u), is_normal(b));
-  let rough = pin(top / bottom, zero);
+  // Otherwise zero over itself could be taken for one.
+  let rough = pin(pin(top, zero) / bottom, zero);
   let near = pin(1.0 / bottom, zero);
   let inverse = fused(fused(-bottom, near, 1.0), near, near);
   let close = fused(fused(-bottom, rough, top), inverse, rough);
