@@ -118,7 +118,10 @@ fn search(device: &Device, problem: &Problem, algorithm: &str, size: [u32; 2]) -
 }
 
 fn swarm(device: &Device) -> Result<f64> {
-    search(device, &Problem::builtin("rastrigin", Some(128), None)?, "pso", [4096, 20])
+    let mut problem = Problem::new();
+    problem.add_variable("x", 128, -5.12, 5.12)?;
+    problem.add_objective("sum(x^2 - 10*cos(2*pi*x) + 10)")?;
+    search(device, &problem, "pso", [4096, 20])
 }
 
 fn front(device: &Device) -> Result<f64> {

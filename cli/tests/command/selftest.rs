@@ -7,7 +7,7 @@ use crate::{assert_fails, text, value, zekit};
 #[test]
 fn every_check_passes_on_the_cpu() {
     let groups = "runtime,maths,catalog,formulas,primitives,distances,nbody,pareto,optimizers,fits,\
-                  networks,tours";
+                  networks,tours,speed";
     let report = value(zekit(&["selftest", "--device", "cpu", "--only", groups]));
     assert_eq!((&report["failed"], &report["device"]["reproducible"]), (&json!(0), &json!(true)));
     let checks = report["checks"].as_array().unwrap();
