@@ -14,7 +14,7 @@ use super::{Cities, Tour, atlas};
 use crate::optimize::budget::{Clock, Limits};
 use crate::optimize::{Progress, Stop};
 use crate::options::Settings;
-use crate::platform::Instant;
+use crate::platform::{self, Instant};
 use crate::runtime::{Offers, faster_gpus};
 use crate::{Device, Result};
 
@@ -129,6 +129,8 @@ impl Run {
         let [alpha, beta, evaporation, least] =
             ["alpha", "beta", "evaporation", "least_pheromone"].map(|name| number(name) as f32);
         let habits = Habits { alpha, beta, evaporation, least };
+        // Three arrays like the candidates, of which one doubles as it grows, and the guide.
+        platform::require_memory(u64::from(count) * (16 * u64::from(atlas.width) + 8))?;
         let trails = Trails::new(&atlas, habits);
         let seconds = start.elapsed().as_secs_f64();
         let has_kernel = count > 1 && (device.cores().is_none() || lanes.is_some());

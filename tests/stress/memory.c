@@ -95,7 +95,7 @@ void free(void *block) {
 
 /* zekit maps memory to ask whether there is room. The spare part is granted, and is then not
  * there, or it would hide any unchecked allocation of a job this small. */
-void *mmap(void *address, size_t bytes, int protection, int flags, int file, off_t offset) {
+void *mmap64(void *address, size_t bytes, int protection, int flags, int file, off64_t offset) {
     if (bytes > SPARE && is_refused(bytes - SPARE, NULL)) return MAP_FAILED;
     return (void *)syscall(SYS_mmap, address, bytes, protection, flags, file, offset);
 }
