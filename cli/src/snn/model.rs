@@ -106,7 +106,7 @@ impl Source {
         let refusal = |why: String| Error::InvalidArgument(format!("{}: {why}", path.display()));
         let mut bytes = Vec::new();
         let read = File::open(path).and_then(|it| it.take(MAX_BYTES + 1).read_to_end(&mut bytes));
-        if read.map_err(|error| refusal(error.to_string()))? as u64 > MAX_BYTES {
+        if read.map_err(|error| memory::unread(path.display(), &error))? as u64 > MAX_BYTES {
             return Err(refusal(format!("a model may have at most {MAX_BYTES} bytes")));
         }
         // Parsed TOML is many times as large as its text.

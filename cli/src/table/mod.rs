@@ -79,19 +79,22 @@ impl Dialect {
         let source = if is_piped { "standard input".into() } else { path.display().to_string() };
         let refusal = |why: &dyn Display| Error::InvalidArgument(format!("{source}: {why}"));
         let mut bytes = Vec::new();
-        let mut fill = |from: &mut dyn Read| from.take(MAX_BYTES + 1).read_to_end(&mut bytes);
+        let fill = |from: &mut dyn Read, bytes: &mut Vec<u8>| {
+            from.take(MAX_BYTES + 1).read_to_end(bytes).map(|length| length as u64)
+        };
         let length = match (!is_piped).then(|| File::open(path)).transpose() {
-            Ok(None) => fill(&mut io::stdin()).map(|length| length as u64),
+            Ok(None) => fill(&mut io::stdin(), &mut bytes),
             Ok(Some(mut file)) => match file.metadata().map(|it| it.len()) {
                 Ok(length @ 0..=MAX_BYTES) => {
                     memory::require(length as usize, 1)?;
-                    fill(&mut file).map(|length| length as u64)
+                    bytes.reserve_exact(length as usize);
+                    fill(&mut file, &mut bytes)
                 }
                 length => length,
             },
             Err(error) => Err(error),
         };
-        if length.map_err(|error| refusal(&error))? > MAX_BYTES {
+        if length.map_err(|error| memory::unread(&source, &error))? > MAX_BYTES {
             return Err(refusal(&format_args!("a table may have at most {MAX_BYTES} bytes")));
         }
         // The text, in which a byte can become three, and a copy without its padding.

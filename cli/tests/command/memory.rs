@@ -27,6 +27,7 @@ fn a_job_that_does_not_fit_exits_with_1_and_says_so() {
         "minimize sum(x^2) --var x[16000000]=0:1",
         "snn m.toml --duration 1",
         "pareto rows.csv",
+        "pareto /dev/zero",
     ] {
         assert_fails(capped(&folder, arguments), 1, "the host cannot spare");
     }

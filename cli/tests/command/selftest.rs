@@ -12,8 +12,9 @@ fn every_check_passes_on_the_cpu() {
     assert_eq!((&report["failed"], &report["device"]["reproducible"]), (&json!(0), &json!(true)));
     let checks = report["checks"].as_array().unwrap();
     for group in groups.split(',') {
+        let outcome = if group == "speed" { "timed" } else { "passed" };
         assert!(
-            checks.iter().any(|it| it["group"] == group && it["outcome"] == "passed"),
+            checks.iter().any(|it| it["group"] == group && it["outcome"] == outcome),
             "{group}"
         );
     }
