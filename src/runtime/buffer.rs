@@ -153,6 +153,25 @@ impl Buffer {
         }
     }
 
+    /// Writes what `convert` makes of `data` from the start, with no copy between if the host can
+    /// reach this buffer.
+    pub(crate) fn write_converted<T: Pod, U: Copy>(
+        &self,
+        data: &[U],
+        convert: impl Fn(U) -> T,
+    ) -> Result<()> {
+        self.require_range(0, data.len().saturating_mul(size_of::<T>()))?;
+        let Some(start) = self.0.host_address() else {
+            return self.write(0, &platform::collected(data.iter().copied().map(convert))?);
+        };
+        self.on_host(move || {
+            for (place, &from) in data.iter().enumerate() {
+                // SAFETY: the range is checked, and the host has the buffer to itself.
+                unsafe { start.cast::<T>().add(place).write_unaligned(convert(from)) };
+            }
+        })
+    }
+
     /// Copies out to `data`, from `offset` bytes past the start.
     pub fn read<T: Pod>(&self, offset: usize, data: &mut [T]) -> Result<()> {
         let (bytes, to) = (size_of_val(data), data.as_mut_ptr().cast::<u8>());

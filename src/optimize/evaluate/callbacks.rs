@@ -148,14 +148,12 @@ impl Relay {
         }
         let [own, values, constraints] = buffers.each_ref().map(Option::as_ref);
         let points = if is_in_place { resident } else { own }.expect("a batch has a point");
-        let mut numbers = Vec::new();
         match resident {
             _ if is_in_place => {}
             Some(all) => {
                 queue.copy((all, request.rows.start * sizes[0] / count), (points, 0), sizes[0])?
             }
-            None => platform::convert(&mut numbers, request.points(), T::of)
-                .and_then(|()| points.write(0, &numbers))?,
+            None => points.write_converted(request.points(), T::of)?,
         }
         for (buffer, &bytes) in [values, constraints].into_iter().flatten().zip(&sizes[1..]) {
             queue.fill((buffer, 0), bytes, bytemuck::bytes_of(&T::of(f64::NAN)))?;
@@ -173,7 +171,7 @@ impl Relay {
             constraint_count,
         });
         queue.finish(UNTIL_DONE)?;
-        let flow = flow?;
+        let (flow, mut numbers) = (flow?, Vec::new());
         for (buffer, into) in
             [values].into_iter().chain(constraints).zip([&mut self.values, &mut self.constraints])
         {

@@ -128,8 +128,7 @@ impl<T: Float> Measure for OnGpu<T> {
             self.pieces.push(self.record(groups)?);
         }
         let piece = &self.pieces[known.unwrap_or(self.pieces.len() - 1)];
-        platform::convert(&mut self.staging, points, T::of)?;
-        piece.points.write(0, &self.staging)?;
+        piece.points.write_converted(points, T::of)?;
         piece.recording.run()?;
         platform::refill(&mut self.staging, outputs.len(), T::zeroed())?;
         piece.outputs.read(0, &mut self.staging)?;

@@ -189,7 +189,8 @@ impl Scatter {
     /// A column, from the diagonal down.
     #[inline(always)]
     pub fn column(&mut self, index: usize) -> impl Iterator<Item = &mut f32> {
-        let rows = self.sum.chunks_exact_mut(self.packed.len()).take(self.n).skip(index);
+        let width = self.packed.len();
+        let rows = self.sum[index * width..self.n * width].chunks_exact_mut(width);
         rows.map(move |row| &mut row[index / LANES].0[index % LANES])
     }
 
