@@ -68,7 +68,7 @@ soak: library
 # locale.c is left out, since it needs a locale that its suite makes.
 c-programs: bench-program
 	@set -e; for source in examples-c/*.c $(filter-out %/locale.c,$(wildcard tests/c/*.c)) \
-	    tests/stress/soak.c; do \
+	    tests/stress/soak.c tests/stress/full_device.c; do \
 	    case $$source in tests/stress/*) kind=stress ;; tests/*) kind=test ;; *) kind=example ;; esac; \
 	    $(CC) $(CFLAGS) -Iinclude $$source $(LINK) -pthread -lm \
 	        -o $(BIN)/$$kind-$$(basename $$source .c); \

@@ -416,7 +416,9 @@ suite_one_release() {
   installed
   packaged
   echo "Compiled for release a second time:"
-  find "$CARGO_TARGET_DIR/release/deps" -name 'libzekit*.rlib' -newer "$scratch/released" | diff /dev/null -
+  # Only the command needs the oracles, so they come after the library.
+  find "$CARGO_TARGET_DIR/release/deps" -name 'libzekit*.rlib' ! -name '*oracles*' \
+    -newer "$scratch/released" | diff /dev/null -
 }
 
 # shellcheck source=scripts/test/run.sh
