@@ -58,10 +58,12 @@ pub trait FunctionVisitor {
     fn visit<E: Elementary>(self) -> Self::Output;
 }
 
-/// [`Function::Log`] by itself, for native loops that must inline it.
+/// [`Function::Log`] by itself, for loops that must inline it and for generic code.
 pub type NaturalLog = log::Log<log::Natural>;
 /// The same for [`Function::Exp`].
 pub type Exponential = exp::Exp;
+/// The same for [`Function::Asin`].
+pub type Arcsine = inverse_trig::Asin;
 
 macro_rules! functions {
     ($($name:ident: $implementation:ty, cost $cost:literal, ulps $ulps:literal;)*) => {
@@ -135,7 +137,7 @@ impl Function {
         1 + usize::from(matches!(self, Self::Pow | Self::Hypot | Self::Atan2 | Self::Fmod))
     }
 
-    /// The value at `x`, or at `(x, y)`.
+    /// The value at `x`, or at `(x, y)`. Each crate that calls this compiles every function for `R`.
     pub fn apply<R: Real>(self, x: R, y: R) -> R {
         struct Apply<R>(R, R);
         impl<R: Real> FunctionVisitor for Apply<R> {

@@ -1,6 +1,6 @@
 //! From the coordinates that an algorithm moves to the values that an objective sees.
 
-use zekit_compiler::math::Function;
+use zekit_compiler::math::{Elementary, Exponential};
 use zekit_compiler::number::{Mask, Real};
 use zekit_compiler::trace::{Float, Memory, Val};
 
@@ -26,7 +26,7 @@ impl Scale {
 #[inline(always)]
 pub fn decode<R: Real>(coordinate: R, [least, most, scale]: [R; 3]) -> R {
     let is_whole = scale.equals(R::of(1.0)) | scale.equals(R::of(3.0));
-    let exponential = || Function::Exp.apply(coordinate, coordinate);
+    let exponential = || Exponential::apply(coordinate, coordinate);
     let value = coordinate.unless(scale.is_at_least(R::of(2.0)), exponential);
     let whole = value.round_even();
     // Rounding gives -0 too, which would be a second whole number to `1/k` and in print.

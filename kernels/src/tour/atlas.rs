@@ -2,7 +2,7 @@
 
 use std::num::Wrapping;
 
-use zekit_compiler::math::Function;
+use zekit_compiler::math::{Arcsine, Elementary};
 use zekit_compiler::number::{Number, Real};
 
 use super::machine::Machine;
@@ -98,7 +98,7 @@ impl<M: Machine> Chart<M> {
             Norm::Arc => {
                 let diameter = part(from, 3) + part(from, 3);
                 let sine = (straight() / diameter).at_most(M::Real::of(1.0));
-                diameter * Function::Asin.apply(sine, sine)
+                diameter * Arcsine::apply(sine, sine)
             }
         };
         M::whole(distance + M::Real::of(0.5))
