@@ -279,10 +279,20 @@ impl<'a> Design<'a> {
         let trip = TRIP_SECONDS[0] + TRIP_SECONDS[1] * job.elements() as f64;
         let trip = if job.method.is_some() { 0.0 } else { trip };
         let kernels = (self.algorithm.name, self.model.problem.form(), job.population.ilog2());
-        runtime::faster_gpus(kernels, host_round * rounds, job.precision == Precision::F64, |gpu| {
-            let rest = breed.map_or(trip, |_| Breed::gpu_seconds(gpu, job));
-            Some((OVERHEAD * KernelSchedule::choose(gpu, job).ok()?.round_seconds + rest) * rounds)
-        })
+        let code = self.model.formula.as_ref().map_or(0, |it| it.formula.code_size()) as f64;
+        runtime::faster_gpus(
+            kernels,
+            code,
+            host_round * rounds,
+            job.precision == Precision::F64,
+            |gpu| {
+                let rest = breed.map_or(trip, |_| Breed::gpu_seconds(gpu, job));
+                Some(
+                    (OVERHEAD * KernelSchedule::choose(gpu, job).ok()?.round_seconds + rest)
+                        * rounds,
+                )
+            },
+        )
     }
 
     /// The kernels that a run would load on a GPU with these properties.

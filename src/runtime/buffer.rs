@@ -154,7 +154,7 @@ impl Buffer {
     }
 
     /// Writes what `convert` makes of `data` from the start, with no copy between if the host can
-    /// reach this buffer.
+    /// reach this buffer. `convert` runs under a lock, and must not call the device.
     pub(crate) fn write_converted<T: Pod, U: Copy>(
         &self,
         data: &[U],

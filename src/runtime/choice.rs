@@ -14,6 +14,10 @@ use crate::{Error, Result, platform};
 
 const START_SECONDS: f64 = 0.25;
 const COMPILE_SECONDS: f64 = 0.1;
+/// That covers so many operations of the user's code, and each further one takes so long, as
+/// NVIDIA's compiler does over a sum of sines.
+const USUAL_CODE: f64 = 1000.0;
+const OPERATION_SECONDS: f64 = 3e-4;
 /// A few trips to a GPU and back take this long.
 const LEAST_SECONDS: f64 = 2e-4;
 /// How much faster a GPU must seem, since the estimates are rough.
@@ -63,10 +67,11 @@ impl Device {
 /// The GPUs that should beat the host at a job, best first. To ask for the next is to say that the
 /// last one would not do.
 ///
-/// `kernels` is what the job's kernels are specialised on, and `seconds` is what it takes a GPU
-/// that is ready, if that can do it.
+/// `kernels` is what the job's kernels are specialised on, and `code` counts the operations that the
+/// user's text adds to them. `seconds` is what it takes a GPU that is ready, if that can do it.
 pub fn faster_gpus(
     kernels: impl Hash,
+    code: f64,
     host_seconds: f64,
     needs_f64: bool,
     seconds: impl Fn(&Properties) -> Option<f64>,
@@ -82,7 +87,13 @@ pub fn faster_gpus(
         log::trace!("a job of {host_seconds:.2e} s on the CPU would take {} {own:.2e} s", gpu.name);
         (own * LEAST_GAIN < host_seconds).then_some(1.0 - own / host_seconds)
     };
-    Offers::new(hasher.finish(), host_seconds, &suits, &saved_share)
+    let compiling = COMPILE_SECONDS + (code - USUAL_CODE).max(0.0) * OPERATION_SECONDS;
+    Offers::new(
+        hasher.finish(),
+        host_seconds,
+        &|total| paying(total, compiling, &suits, &saved_share),
+        &saved_share,
+    )
 }
 
 /// Lets go of those of the GPUs that jobs have kept which are `unwanted`.
@@ -114,7 +125,7 @@ impl Offers {
     fn new(
         kernels: u64,
         host_seconds: f64,
-        suits: &dyn Fn(&Properties) -> bool,
+        paying: &dyn Fn(f64) -> Vec<String>,
         saved_share: &dyn Fn(&Properties) -> Option<f64>,
     ) -> Self {
         let mut offers = Self { kernels, ..Self::default() };
@@ -130,7 +141,7 @@ impl Offers {
         };
         match with_account(kernels, charge) {
             Some((Some(gpu), _)) => offers.kept = saved_share(gpu.properties()).map(|_| gpu),
-            Some((None, Some(total))) => offers.selectors = paying(total, suits, saved_share),
+            Some((None, Some(total))) => offers.selectors = paying(total),
             _ => {}
         }
         offers
@@ -173,11 +184,12 @@ fn with_account<T>(kernels: u64, change: impl FnOnce(&mut Account) -> T) -> Opti
 /// The GPUs that would have saved more than their price on so much work, worst first.
 fn paying(
     host_seconds: f64,
+    compile_seconds: f64,
     suits: &dyn Fn(&Properties) -> bool,
     saved_share: &dyn Fn(&Properties) -> Option<f64>,
 ) -> Vec<String> {
     let open: Vec<_> = Device::opened().iter().map(|device| device.info().clone()).collect();
-    let candidates = match host_seconds > START_SECONDS + COMPILE_SECONDS {
+    let candidates = match host_seconds > START_SECONDS + compile_seconds {
         true => discovery::devices_until(|it| it.kind == DeviceKind::Discrete && suits(it)),
         false => Vec::new(),
     };
@@ -185,7 +197,7 @@ fn paying(
     let priced = open.iter().map(|it| (it, 0.0)).chain(closed.map(|it| (it, START_SECONDS)));
     let mut gains: Vec<_> = (priced.filter(|(device, _)| suits(&device.properties)))
         .filter_map(|(device, start)| {
-            let gain = host_seconds * saved_share(&device.properties)? - start - COMPILE_SECONDS;
+            let gain = host_seconds * saved_share(&device.properties)? - start - compile_seconds;
             (gain > 0.0).then(|| (gain, device.selector.clone()))
         })
         .collect();

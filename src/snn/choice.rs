@@ -30,11 +30,14 @@ pub fn faster_gpus(
 ) -> impl Iterator<Item = Device> + use<> {
     let (mut cost, copies) =
         (Cost { f64: precision == Precision::F64, ..Cost::default() }, f64::from(layout.copies));
+    let mut code = 0.0;
     for (size, update) in
         layout.populations.iter().filter_map(|it| Some((it.size, &it.neurons.as_ref()?.update)))
     {
         let numbers = update.inputs().len() + update.stores.len();
-        cost.operations += copies * f64::from(size) * update.terms.cost(&update.outputs());
+        let operations = update.terms.cost(&update.outputs());
+        code += operations;
+        cost.operations += copies * f64::from(size) * operations;
         cost.bytes += copies * f64::from(size) * numbers as f64 * f64::from(precision.bytes());
     }
     let (steps, host_seconds) = (outlook.steps as f64, outlook.steps as f64 * outlook.step_seconds);
@@ -50,5 +53,5 @@ pub fn faster_gpus(
         )
     };
     let kernels = (layout.lengths, cost.operations.to_bits());
-    runtime::faster_gpus(kernels, host_seconds, cost.f64, seconds).reproducible()
+    runtime::faster_gpus(kernels, code, host_seconds, cost.f64, seconds).reproducible()
 }

@@ -93,7 +93,7 @@ fn gpus_faster_than(host: &Device, cities: &Cities, settings: &Settings) -> Offe
         return Offers::default();
     }
     let on_gpu = |gpu: &_| effort.generation_seconds(gpu, population).map(|it| it * rounds);
-    faster_gpus(("ants", effort.cities), on_host * rounds, false, on_gpu)
+    faster_gpus(("ants", effort.cities), 0.0, on_host * rounds, false, on_gpu)
 }
 
 impl Run {

@@ -92,7 +92,7 @@ pub(super) fn faster_gpus(
     let on_host =
         |cores: &Cores| cost.host_seconds(cores, cores.threads().min(job.useful_threads()));
     let seconds = host.cores().map_or(0.0, on_host);
-    runtime::faster_gpus(job.kind(), seconds, cost.f64, |gpu| {
+    runtime::faster_gpus(job.kind(), 0.0, seconds, cost.f64, |gpu| {
         let trips = |it: &Array<'_>| usize::from(it.is_read()) + usize::from(it.is_written());
         let distinct = arrays.iter().filter(|array| array.twin.is_none());
         let copied = distinct.map(|array| array.bytes() * trips(array)).sum();

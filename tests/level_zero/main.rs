@@ -7,6 +7,7 @@
 mod catalog;
 #[path = "../stand-in/harness/child.rs"]
 mod child;
+mod choice;
 #[path = "../support/decays.rs"]
 mod decays;
 mod discovery;
@@ -34,6 +35,7 @@ const FAULT: &str = "ZEKIT_STAND_IN_FAULT";
 const IMPATIENT: (&str, &str) = ("ZEKIT_HANG_SECONDS", "0.001");
 /// zekit orders and replays work in one way on the first, and in another on the second.
 const DRIVERS: [&str; 2] = ["pvc", "old-driver"];
+const UNNAMED: [(&str, &str); 2] = [("ZEKIT_THREADS", "1"), ("ZEKIT_DEVICE", "")];
 const INPUT: [f32; 4] = [1.0, -2.0, 3.0, 0.5];
 const SQUARES: [f32; 4] = [1.0, 4.0, 9.0, 0.25];
 

@@ -7,7 +7,7 @@ use zekit::workspace::{Cost, Host, Launcher, Operation, Output, Slice, Span};
 use zekit::{Device, Error, Result, Workspace};
 
 use crate::support::assert_refused;
-use crate::{FAULT, IMPATIENT, child, gpu};
+use crate::{FAULT, IMPATIENT, UNNAMED, child, gpu};
 
 const ON_HOST: u32 = 1;
 const ON_GPU: u32 = 2;
@@ -16,8 +16,6 @@ const SMALL: Cost = Cost { bytes: 800.0, operations: 100.0, f64: false };
 const SHORT: Cost = Cost { bytes: 5e8, ..SMALL };
 /// Minutes on the host.
 const LARGE: Cost = Cost { bytes: 0.0, operations: 1e13, f64: false };
-const ONE_THREAD: (&str, &str) = ("ZEKIT_THREADS", "1");
-const UNNAMED: [(&str, &str); 2] = [ONE_THREAD, ("ZEKIT_DEVICE", "")];
 
 /// Claims to cost much or little, writes where it ran, and counts its launches.
 struct Report(Cost, Arc<AtomicUsize>);

@@ -87,8 +87,8 @@ impl Dialect {
             Ok(Some(mut file)) => match file.metadata().map(|it| it.len()) {
                 Ok(length @ 0..=MAX_BYTES) => {
                     memory::require(length as usize, 1)?;
-                    bytes.reserve_exact(length as usize);
-                    fill(&mut file, &mut bytes)
+                    let room = bytes.try_reserve_exact(length as usize).map_err(io::Error::from);
+                    room.and_then(|()| fill(&mut file, &mut bytes))
                 }
                 length => length,
             },

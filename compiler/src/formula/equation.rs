@@ -93,6 +93,11 @@ impl Equation {
         self.schedule.work(1)
     }
 
+    /// At most about how many operations its code has, without slopes.
+    pub fn code_size(&self) -> u64 {
+        self.schedule.body.size
+    }
+
     /// How many numbers one row keeps in private memory, without slopes.
     pub fn private_elements(&self) -> u32 {
         self.schedule.private_elements

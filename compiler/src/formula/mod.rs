@@ -141,6 +141,11 @@ impl Formula {
         self.schedule.work(team_width.max(1))
     }
 
+    /// At most about how many operations its code has.
+    pub fn code_size(&self) -> u64 {
+        self.schedule.body.size
+    }
+
     /// How many numbers each work-item keeps in private memory.
     pub fn private_elements(&self) -> u32 {
         self.schedule.private_elements
