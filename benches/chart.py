@@ -25,7 +25,7 @@ def text(x: float, y: float, words: str, style: str = "") -> str:
 
 
 def shapes(table: list[list[str]], bottom: int) -> Iterator[str]:
-    title = "How many times as fast zekit is as the fastest other library (log scale)"
+    title = "How many times as fast zekit is as the fastest peer (log scale)"
     yield text(12, 22, title, 'font-size="15" font-weight="bold"')
     for place, row in enumerate(table):
         yield text(LEFT - 8, TOP + ROW * place + 11, row[0], 'text-anchor="end"')
