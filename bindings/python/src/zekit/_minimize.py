@@ -142,7 +142,8 @@ def _options(settings: dict[str, Any]) -> dict[str, Any]:
             continue
         if name in options:
             raise InvalidArgumentError(f"the option `{name}` is given twice, once as `{given}`")
-        if isinstance(value, np.random.Generator):
+        # Naming the class Generator would import numpy.random, which outlasts a small search.
+        if hasattr(value, "bit_generator"):
             value = value.integers(2**53)
         options[name] = value
     return options
