@@ -279,7 +279,7 @@ impl<'a> Design<'a> {
         let trip = TRIP_SECONDS[0] + TRIP_SECONDS[1] * job.elements() as f64;
         let trip = if job.method.is_some() { 0.0 } else { trip };
         let kernels = (self.algorithm.name, self.model.problem.form(), job.population.ilog2());
-        let code = self.model.formula.as_ref().map_or(0, |it| it.formula.code_size()) as f64;
+        let code = self.model.formula.as_ref().map_or(0.0, |it| it.formula.compile_work());
         runtime::faster_gpus(
             kernels,
             code,

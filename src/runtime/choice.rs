@@ -13,11 +13,9 @@ use crate::fork::Lock;
 use crate::{Error, Result, platform};
 
 const START_SECONDS: f64 = 0.25;
+/// Compiling takes at least so long, and so long for each operation of the user's code.
 const COMPILE_SECONDS: f64 = 0.1;
-/// That covers so many operations of the user's code, and each further one takes so long, as
-/// NVIDIA's compiler does over a sum of sines.
-const USUAL_CODE: f64 = 1000.0;
-const OPERATION_SECONDS: f64 = 3e-4;
+const OPERATION_SECONDS: f64 = 7e-5;
 /// A few trips to a GPU and back take this long.
 const LEAST_SECONDS: f64 = 2e-4;
 /// How much faster a GPU must seem, since the estimates are rough.
@@ -87,7 +85,7 @@ pub fn faster_gpus(
         log::trace!("a job of {host_seconds:.2e} s on the CPU would take {} {own:.2e} s", gpu.name);
         (own * LEAST_GAIN < host_seconds).then_some(1.0 - own / host_seconds)
     };
-    let compiling = COMPILE_SECONDS + (code - USUAL_CODE).max(0.0) * OPERATION_SECONDS;
+    let compiling = COMPILE_SECONDS.max(code * OPERATION_SECONDS);
     Offers::new(
         hasher.finish(),
         host_seconds,

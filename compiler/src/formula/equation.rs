@@ -93,9 +93,9 @@ impl Equation {
         self.schedule.work(1)
     }
 
-    /// At most about how many operations its code has, without slopes.
-    pub fn code_size(&self) -> u64 {
-        self.schedule.body.size
+    /// Roughly what a GPU's driver has to compile, in plain operations, without slopes.
+    pub fn compile_work(&self) -> f64 {
+        self.schedule.compile_work(&self.schedule.body) as f64
     }
 
     /// How many numbers one row keeps in private memory, without slopes.

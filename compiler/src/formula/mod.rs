@@ -141,9 +141,9 @@ impl Formula {
         self.schedule.work(team_width.max(1))
     }
 
-    /// At most about how many operations its code has.
-    pub fn code_size(&self) -> u64 {
-        self.schedule.body.size
+    /// Roughly what a GPU's driver has to compile, in plain operations.
+    pub fn compile_work(&self) -> f64 {
+        self.schedule.compile_work(&self.schedule.body) as f64
     }
 
     /// How many numbers each work-item keeps in private memory.

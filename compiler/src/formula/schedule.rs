@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::error::{Mistake, Result};
-use super::graph::{Id, Kind, LongOp, Nodes, Op, SHORT, WholeOp};
+use super::graph::{Id, Kind, LongOp, Nodes, Op, RealOp, SHORT, WholeOp};
 use super::limits;
 use crate::trace::Team;
 
@@ -13,6 +13,8 @@ const LOOP_COST: f64 = 2.0;
 /// The most operations that the side-by-side copies of a reduction's term may total.
 const COPIES_SIZE: u64 = 384;
 const MOST_COPIES: u64 = 8;
+/// With its rare paths, an elementary function takes NVIDIA's compiler as long as so many operations.
+const FUNCTION_COMPILE_WORK: u64 = 250;
 
 #[derive(Debug)]
 pub(super) struct Schedule {
@@ -95,6 +97,22 @@ impl Schedule {
 
     pub fn work(&self, width: u32) -> f64 {
         self.block_work(&self.body, width).max(1.0)
+    }
+
+    pub fn compile_work(&self, block: &Block) -> u64 {
+        let of_step = |step: &Step| {
+            let node = &self.nodes[step.node];
+            let own = match node.op {
+                Op::Real(RealOp::Math(_)) => FUNCTION_COMPILE_WORK,
+                _ => cost(&self.nodes, step.node),
+            };
+            let method = matches!(node.op, Op::Reduce(_))
+                .then(|| Method::of(&self.nodes, node.operands[0], &step.blocks[0]));
+            let copies = if let Some(Method::Fixed { copies, .. }) = method { copies } else { 1 };
+            let inner: u64 = step.blocks.iter().map(|inner| self.compile_work(inner)).sum();
+            own + u64::from(copies) * inner
+        };
+        block.steps.iter().map(of_step).sum()
     }
 
     fn block_work(&self, block: &Block, width: u32) -> f64 {

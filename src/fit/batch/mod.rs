@@ -211,7 +211,7 @@ fn faster_gpu(job: &Job, precision: Precision) -> Option<Resident> {
     let copied = job.cells.iter().map(|column| size_of_val(&*column.values)).sum();
     let on_gpu = |gpu: &_| Some(cost.staged_seconds(gpu, copied));
     let kernels = (&job.text, &job.model.places, job.model.loss as u8);
-    let code = job.model.equation.code_size() as f64 * (job.model.free + 1) as f64;
+    let code = job.model.equation.compile_work() * (job.model.free + 1) as f64;
     runtime::faster_gpus(kernels, code, seconds, cost.f64, on_gpu).reproducible().find_map(|gpu| {
         let (resident, name) = (Resident::new(job, &gpu, precision, true), &gpu.info().selector);
         resident.inspect_err(|error| log::info!("passing over {name}: {error}")).ok()
