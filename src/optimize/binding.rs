@@ -280,19 +280,11 @@ impl<'a> Design<'a> {
         let trip = if job.method.is_some() { 0.0 } else { trip };
         let kernels = (self.algorithm.name, self.model.problem.form(), job.population.ilog2());
         let code = self.model.formula.as_ref().map_or(0.0, |it| it.formula.compile_work());
-        runtime::faster_gpus(
-            kernels,
-            code,
-            host_round * rounds,
-            job.precision == Precision::F64,
-            |gpu| {
-                let rest = breed.map_or(trip, |_| Breed::gpu_seconds(gpu, job));
-                Some(
-                    (OVERHEAD * KernelSchedule::choose(gpu, job).ok()?.round_seconds + rest)
-                        * rounds,
-                )
-            },
-        )
+        let needs_f64 = job.precision == Precision::F64;
+        runtime::faster_gpus(kernels, code, host_round * rounds, needs_f64, |gpu| {
+            let rest = breed.map_or(trip, |_| Breed::gpu_seconds(gpu, job));
+            Some((OVERHEAD * KernelSchedule::choose(gpu, job).ok()?.round_seconds + rest) * rounds)
+        })
     }
 
     /// The kernels that a run would load on a GPU with these properties.

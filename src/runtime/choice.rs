@@ -86,12 +86,8 @@ pub fn faster_gpus(
         (own * LEAST_GAIN < host_seconds).then_some(1.0 - own / host_seconds)
     };
     let compiling = COMPILE_SECONDS.max(code * OPERATION_SECONDS);
-    Offers::new(
-        hasher.finish(),
-        host_seconds,
-        &|total| paying(total, compiling, &suits, &saved_share),
-        &saved_share,
-    )
+    let paying = |total| paying(total, compiling, &suits, &saved_share);
+    Offers::new(hasher.finish(), host_seconds, &paying, &saved_share)
 }
 
 /// Lets go of those of the GPUs that jobs have kept which are `unwanted`.

@@ -95,7 +95,7 @@ impl Equation {
 
     /// Roughly what a GPU's driver has to compile, in plain operations, without slopes.
     pub fn compile_work(&self) -> f64 {
-        self.schedule.compile_work(&self.schedule.body) as f64
+        self.schedule.compile_work()
     }
 
     /// How many numbers one row keeps in private memory, without slopes.

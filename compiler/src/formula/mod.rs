@@ -143,7 +143,7 @@ impl Formula {
 
     /// Roughly what a GPU's driver has to compile, in plain operations.
     pub fn compile_work(&self) -> f64 {
-        self.schedule.compile_work(&self.schedule.body) as f64
+        self.schedule.compile_work()
     }
 
     /// How many numbers each work-item keeps in private memory.

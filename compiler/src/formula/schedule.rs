@@ -99,7 +99,11 @@ impl Schedule {
         self.block_work(&self.body, width).max(1.0)
     }
 
-    pub fn compile_work(&self, block: &Block) -> u64 {
+    pub fn compile_work(&self) -> f64 {
+        self.block_compile_work(&self.body) as f64
+    }
+
+    fn block_compile_work(&self, block: &Block) -> u64 {
         let of_step = |step: &Step| {
             let node = &self.nodes[step.node];
             let own = match node.op {
@@ -109,7 +113,7 @@ impl Schedule {
             let method = matches!(node.op, Op::Reduce(_))
                 .then(|| Method::of(&self.nodes, node.operands[0], &step.blocks[0]));
             let copies = if let Some(Method::Fixed { copies, .. }) = method { copies } else { 1 };
-            let inner: u64 = step.blocks.iter().map(|inner| self.compile_work(inner)).sum();
+            let inner: u64 = step.blocks.iter().map(|inner| self.block_compile_work(inner)).sum();
             own + u64::from(copies) * inner
         };
         block.steps.iter().map(of_step).sum()
